@@ -1,0 +1,1 @@
+"""Builders: source data in, a `datasets` benchmark out."""

@@ -1,0 +1,1 @@
+"""The subcommands that the builders add to `tbbench`, one module each."""

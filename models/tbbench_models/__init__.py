@@ -1,0 +1,1 @@
+"""Model back ends, the runner and the reference methods of the papers."""

@@ -1,0 +1,53 @@
+"""How every command ends on a failure: a message that names the cause, and status 2."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from tbbench.errors import InputError
+
+_EXTRA_MODULES = {
+    "build": ("cv2", "joblib", "pykitti", "scipy", "shapely", "simplejpeg"),
+    "api": ("openai",),
+    "models": ("accelerate", "av", "peft", "sentence_transformers", "torch", "transformers"),
+    "ray": ("ray",),
+}
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn the failures that users can mend into messages."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # click ends quietly on `| head`
+    except (InputError, OSError) as error:
+        raise _BadInput(str(error)) from error
+    except ModuleNotFoundError as error:
+        module = (error.name or "").partition(".")[0]
+        for extra, modules in _EXTRA_MODULES.items():
+            if module in modules:
+                raise _BadInput(
+                    f"this needs the '{extra}' extra; in your tbbench checkout, run: "
+                    f'pip install ".[{extra}]"'
+                ) from error
+        raise
+
+
+class Command(click.Command):
+    """A top-level command whose failures are plain messages."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with plain_errors():
+            return super().invoke(ctx)
+
+
+def notice(message: str) -> None:
+    """Tell the user something that is not a result."""
+    click.echo(message, err=True)

@@ -1,0 +1,1 @@
+"""The text that a model is shown, one module for each benchmark."""

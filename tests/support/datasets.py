@@ -1,0 +1,63 @@
+"""Small driving datasets written straight from rows, with no builder involved."""
+
+import io
+
+import pyarrow as pa
+from PIL import Image
+
+from tbbench.dataset.card import ConfigInfo
+from tbbench.dataset.schema import DRIVING
+from tbbench.dataset.writer import writing
+from tbbench.tasks import TASKS, spoken
+
+
+def jpeg(shade=128, size=(64, 48)):
+    buffer = io.BytesIO()
+    Image.new("RGB", size, (shade % 256, 90, 60)).save(buffer, "JPEG")
+    return buffer.getvalue()
+
+
+def driving_rows(per_task=6, *, images=True, source="kitti", groups=3):
+    rows = []
+    for task in TASKS.values():
+        for index in range(per_task):
+            kind = task.kinds[index % len(task.kinds)]
+            turn = index % max(1, len(kind.labels))
+            value = None if kind.labels else round(4.5 + 7.31 * index % 170, 2)
+            answer = (
+                kind.format_number(value) if value else kind.labels[index // 2 % len(kind.labels)]
+            )
+            frames = range(task.frames if images else 0)
+            rows.append(
+                {
+                    "id": f"{task.abbreviation.lower()}-{index}",
+                    "task": task.name,
+                    "images": [{"bytes": jpeg(20 * (index + n)), "path": None} for n in frames],
+                    "question": kind.templates[index % len(kind.templates)].format(
+                        target="Entity #1", reference="the self-car", viewpoint="the self-car"
+                    ),
+                    "choices": [*kind.labels[turn:], *kind.labels[:turn]],
+                    "answer": answer,
+                    "value": value,
+                    "answer_text": f"The answer is {spoken(answer)}.",
+                    "source": source,
+                    "scene": f"scene-{index}",
+                    "frames": [str(n) for n in range(task.frames)],
+                    "group": f"drive-{index % groups}",
+                    "target_category": "car",
+                    "reference_category": "car",
+                    "target": "0",
+                    "reference": "ego",
+                    "camera_distance": 5.0 + 9 * index % 60,
+                }
+            )
+    return rows
+
+
+def write_driving_dataset(folder, rows, config="default", split="test"):
+    table = pa.Table.from_pylist(rows, DRIVING.schema)
+    sources = sorted({row["source"] for row in rows})
+    with writing(folder) as writer:
+        info = writer.write_split(config, split, DRIVING, [table])
+        writer.commit({config: (ConfigInfo("driving", {split: info}, sources), f"## {config}")})
+    return folder

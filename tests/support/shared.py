@@ -1,0 +1,12 @@
+"""Real data, which lives beside the checkout because its licences keep it out of it."""
+
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+REAL_DATA = CHECKOUT.parent / "shared" / "data"
+
+needs_real_data = pytest.mark.skipif(
+    not REAL_DATA.is_dir(), reason="the real KITTI, Argoverse 2 and CrossTask files are absent"
+)
