@@ -1,0 +1,31 @@
+"""What reading an answer gives."""
+
+from typing import NamedTuple
+
+
+class Reading(NamedTuple):
+    """What an answer says: a label, a number in metres or degrees, or None when it is unread.
+
+    `reason` is a key of `REASONS`, and `evidence` the words that the reading rests on.
+    """
+
+    value: str | float | None
+    reason: str
+    evidence: str
+
+
+REASONS = {
+    "stated": "one answer is given, and nothing contradicts it",
+    "option_letter": "the letter of an option, in the row's own order",
+    "conclusion": "several are mentioned, and this one is given as the conclusion",
+    "correction": "the model takes back an earlier answer in favour of this one",
+    "implied": "it follows from what is said: no turn, no movement, all other options ruled out",
+    "range_midpoint": "the midpoint of a range that lies within the task's tolerance",
+    "empty": "there is no text",
+    "refusal": "the model says that it cannot or will not answer",
+    "no_answer": "nothing in the text answers the question",
+    "several_answers": "different answers are given, and none is preferred",
+    "cut_off": "the text ends before it gives an answer",
+    "range_too_wide": "a range or an open bound that is wider than the task's tolerance",
+    "out_of_range": "a negative distance, or an angle beyond 360 degrees",
+}
