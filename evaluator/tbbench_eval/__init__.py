@@ -1,1 +1,19 @@
-"""The rule-based evaluator."""
+"""The rule-based evaluator. Its names load on first use, so that commands start quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tbbench_eval.evaluation import evaluate
+    from tbbench_eval.reading import read_answer
+    from tbbench_eval.reward import accuracy_reward
+
+__all__ = ["accuracy_reward", "evaluate", "read_answer"]
+
+_MODULES = {"accuracy_reward": "reward", "evaluate": "evaluation", "read_answer": "reading"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

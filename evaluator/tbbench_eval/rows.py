@@ -1,0 +1,152 @@
+"""The rows that are scored: a split of a dataset, a part of one, or rows held in memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from tbbench.dataset.reader import Split
+from tbbench.errors import InputError
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def encode(values: Sequence[Key]) -> tuple[NDArray[np.intp], list[Key]]:
+    """A code for each value, and the distinct values in order of first appearance."""
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(codes.__getitem__, values), np.intp, len(values)), list(codes)
+
+
+class Rows(ABC):
+    """Columns by name, each read once. `positions` picks a part, in ascending order."""
+
+    benchmark = "driving"
+    # The dataset's name for these rows, as a signature gives it, and the digest of all of them.
+    name: str
+    digest: str | None = None
+    has_answers = True
+
+    def __init__(self, positions: Sequence[int] | None = None) -> None:
+        self.positions = positions
+        self._columns: dict[str, list[Any]] = {}
+
+    @property
+    @abstractmethod
+    def column_names(self) -> Sequence[str]: ...
+
+    @abstractmethod
+    def _read(self, name: str) -> list[Any]:
+        """A column of all rows, whatever `positions` picks."""
+
+    @abstractmethod
+    def part(self, positions: Sequence[int]) -> "Rows": ...
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def ids(self) -> list[str]:
+        return self.column("id")
+
+    def column(self, name: str) -> list[Any]:
+        if name not in self._columns:
+            if name not in self.column_names or name == "images":
+                known = ", ".join(column for column in self.column_names if column != "images")
+                raise InputError(f"{self.name} has no column {name!r} to use; it has {known}")
+            values = self._read(name)
+            picked = values if self.positions is None else [values[at] for at in self.positions]
+            self._columns[name] = picked
+        return self._columns[name]
+
+    @cached_property
+    def groups(self) -> NDArray[np.intp] | None:
+        """A code for each row's drive or video. A row that names none stands alone."""
+        if "group" not in self.column_names or not any(groups := self.column("group")):
+            return None
+        return encode(groups if all(groups) else [g or at for at, g in enumerate(groups)])[0]
+
+    @property
+    def synthetic(self) -> bool:
+        return "source" in self.column_names and "synthetic" in self.column("source")
+
+    def frames(self, positions: Sequence[int]) -> Iterator[tuple[int, list[bytes]]]:
+        """The encoded pictures of some rows, where there are any."""
+        return iter(())
+
+
+class MemoryRows(Rows):
+    """Driving rows given as lists, such as predictions that carry their own truth."""
+
+    def __init__(
+        self,
+        columns: Mapping[str, list[Any]],
+        name: str = "self-contained",
+        positions: Sequence[int] | None = None,
+    ) -> None:
+        super().__init__(positions)
+        self.name = name
+        self._all = columns
+
+    @property
+    def column_names(self) -> list[str]:
+        return list(self._all)
+
+    def _read(self, name: str) -> list[Any]:
+        return self._all[name]
+
+    def part(self, positions: Sequence[int]) -> "MemoryRows":
+        return MemoryRows(self._all, self.name, positions)
+
+
+class SplitRows(Rows):
+    """Rows of a dataset folder. `split` gives the way to its attachments and sister splits."""
+
+    def __init__(self, split: Split, positions: Sequence[int] | None = None) -> None:
+        super().__init__(positions)
+        self.split = split
+        self.benchmark = split.config.benchmark
+        self.name = f"{split.config_name}/{split.name}"
+        self.digest = split.info.digest
+        self.has_answers = split.info.has_answers
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        return list(self.split.schema.names)
+
+    @property
+    def synthetic(self) -> bool:
+        return self.split.config.synthetic
+
+    def _read(self, name: str) -> list[Any]:
+        values: list[Any] = self.split.read([name])[name].to_pylist()
+        return values
+
+    def part(self, positions: Sequence[int]) -> "SplitRows":
+        return SplitRows(self.split, positions)
+
+    def arrow(self, name: str) -> pa.ChunkedArray:
+        """A column as Arrow holds it, for nested numbers that would be slow as Python objects."""
+        column = self.split.read([name])[name]
+        if self.positions is None:
+            return column
+        # `pa.array` would import pandas.
+        indices = pa.py_buffer(np.array(self.positions, np.int64))
+        return column.take(pa.Array.from_buffers(pa.int64(), len(self.positions), [None, indices]))
+
+    def sister(self, split: str) -> "SplitRows | None":
+        """Another split of the same config, if the dataset has it with its answers."""
+        own = self.split
+        if split not in own.config.splits or not own.config.splits[split].has_answers:
+            return None
+        return SplitRows(Split(own.folder, own.config_name, split, own.config))
+
+    def frames(self, positions: Sequence[int]) -> Iterator[tuple[int, list[bytes]]]:
+        if "images" not in self.column_names:
+            return
+        own = {at if self.positions is None else self.positions[at]: at for at in positions}
+        for at, row in self.split.rows_at(own, ["images"]):
+            yield own[at], [image["bytes"] for image in row["images"] or ()]
