@@ -1,0 +1,64 @@
+"""What every back end takes and gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Request:
+    """One user turn: JPEG `images`, then `text`."""
+
+    text: str
+    images: tuple[bytes, ...] = ()
+    system: str | None = None
+    # None leaves the limit to the back end.
+    max_tokens: int | None = None
+    temperature: float = 0.0
+    samples: int = 1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One text for each sample, or an `error` and no text."""
+
+    texts: tuple[str, ...] = ()
+    error: str | None = None
+    # The token limit cut a text short.
+    truncated: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.texts[0]
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Who answers: stored replies are reused only for an equal identity. It holds no secret."""
+
+    model: str
+    revision: str | None = None
+    endpoint: str | None = None
+    settings: dict[str, object] = field(default_factory=dict)
+
+
+class Backend(ABC):
+    identity: Identity
+
+    @abstractmethod
+    def stream(self, requests: Iterable[Request]) -> Iterator[tuple[int, Reply]]:
+        """Yield (position of the request, its reply) as each finishes, reading `requests` lazily.
+
+        A fault of one request is a reply with an error. A fault that would fail them all, such
+        as a wrong key, raises `InputError`.
+        """
+
+    def ask(self, requests: Iterable[Request]) -> list[Reply]:
+        """All replies, in the order of the requests."""
+        replies = dict(self.stream(requests))
+        return [replies[position] for position in range(len(replies))]
+
+    def fits(self, request: Request) -> bool:
+        """False when the prompt and its answer are known to overflow the model's context."""
+        return True

@@ -1,0 +1,1 @@
+"""The subcommands that ask or train models."""
