@@ -1,0 +1,1 @@
+"""Builders of the activity benchmarks: `vpa`, `lta` and `hoi`."""

@@ -1,0 +1,74 @@
+"""Video human-object interaction (HOI): given a frame's boxes, score each pair's predicates."""
+
+from collections.abc import Sequence
+
+import msgspec
+import pyarrow as pa
+
+from tbbench.activity.vocabulary import Vocabulary
+from tbbench.dataset.schema import STRINGS, RowFormat
+
+PERSON = "person"
+CUTOFFS = (10, 20, 50)
+
+HOI = RowFormat(
+    benchmark="hoi",
+    schema=pa.schema(
+        [
+            ("id", pa.string()),
+            ("objects", STRINGS),
+            ("boxes", pa.list_(pa.list_(pa.float64()))),
+            ("tracks", STRINGS),
+            (
+                "triplets",
+                pa.list_(
+                    pa.struct(
+                        [
+                            ("subject", pa.int32()),
+                            ("object", pa.int32()),
+                            ("predicate", pa.string()),
+                        ]
+                    )
+                ),
+            ),
+            ("video_id", pa.string()),
+            ("frame", pa.int32()),
+            ("width", pa.int32()),
+            ("height", pa.int32()),
+            ("label_set", pa.string()),
+            ("source", pa.string()),
+            ("group", pa.string()),
+        ]
+    ),
+    digest_columns=("id", "objects", "boxes", "triplets"),
+    answer_columns=("triplets",),
+)
+
+
+class PredicateGroup(msgspec.Struct, omit_defaults=True):
+    name: str
+    predicates: list[str]
+    # Exactly one of them holds for a pair, so their scores are a softmax.
+    exclusive: bool = False
+    # Other tools write these triplets from the object to the person.
+    reversible: bool = False
+
+
+class Predicates(Vocabulary):
+    """The predicates of each label set (`vidhoi`, `action_genome`), in the source's order."""
+
+    label_sets: dict[str, list[PredicateGroup]]
+
+    def names(self, label_set: str) -> list[str]:
+        return [name for group in self.label_sets[label_set] for name in group.predicates]
+
+
+def candidate_pairs(objects: Sequence[str]) -> list[tuple[int, int]]:
+    """(subject, object) positions of each person with everything else in the frame."""
+    return [
+        (subject, other)
+        for subject, name in enumerate(objects)
+        if name == PERSON
+        for other in range(len(objects))
+        if other != subject
+    ]

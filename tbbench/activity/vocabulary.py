@@ -1,0 +1,31 @@
+"""The closed vocabulary of a config, which is stored beside its shards."""
+
+from typing import TypeVar
+
+import msgspec
+
+from tbbench.dataset.reader import Split
+from tbbench.errors import InputError
+
+ROLE = "vocabulary"
+FORMAT_VERSION = 1
+
+
+class Vocabulary(msgspec.Struct, kw_only=True):
+    format: int = FORMAT_VERSION
+
+
+V = TypeVar("V", bound=Vocabulary)
+
+
+def read_vocabulary(split: Split, kind: type[V]) -> V:
+    if ROLE not in split.config.attachments:
+        raise InputError(f"{split.folder}: config {split.config_name!r} lists no vocabulary")
+    path = split.attachment(ROLE)
+    content = path.read_bytes()
+    try:
+        if msgspec.json.decode(content, type=Vocabulary).format > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
+        return msgspec.json.decode(content, type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged: {error}") from error
