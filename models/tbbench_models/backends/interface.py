@@ -1,7 +1,7 @@
 """What every back end takes and gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 
@@ -45,6 +45,8 @@ class Identity:
 
 class Backend(ABC):
     identity: Identity
+    # Parameters of a request that the model turned out not to take.
+    refused_parameters: Collection[str] = ()
 
     @abstractmethod
     def stream(self, requests: Iterable[Request]) -> Iterator[tuple[int, Reply]]:

@@ -44,7 +44,7 @@ class ServerBackend(Backend):
         self.identity = Identity(model, endpoint=str(self._client.base_url).rstrip("/"))
         self._concurrency = concurrency
         self._limit_name = "max_tokens"
-        self._refused: dict[str, object] = {}
+        self.refused_parameters: dict[str, str] = {}
         self._outages_in_a_row = 0
 
     def stream(self, requests: Iterable[Request]) -> Iterator[tuple[int, Reply]]:
@@ -98,7 +98,7 @@ class ServerBackend(Backend):
 
     def _post(self, request: Request) -> Reply:
         body = chat_body(self.identity.model, request, self._limit_name)
-        body = {name: value for name, value in body.items() if name not in self._refused}
+        body = {name: value for name, value in body.items() if name not in self.refused_parameters}
         headers = {} if self._key else {"Authorization": openai.Omit()}
         try:
             # `chat.completions.create` would walk the body and build typed replies, slowly.
@@ -130,7 +130,7 @@ class ServerBackend(Backend):
                     return True
             elif name in body:
                 # `setdefault` is atomic, so one thread gives the notice.
-                if self._refused.setdefault(name, complaint) is complaint:
+                if self.refused_parameters.setdefault(name, complaint) is complaint:
                     notice(f"{self.identity.model} refuses `{name}`, so its own default applies.")
                 return True
         return False

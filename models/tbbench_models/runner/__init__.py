@@ -1,0 +1,1 @@
+"""From a dataset's rows to a file of predictions that a later run can continue."""

@@ -1,0 +1,128 @@
+"""A predictions file that grows answer by answer, and the record of whose answers they are."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from tbbench.errors import InputError
+from tbbench.tables import printable
+from tbbench_eval.run_record import RunRecord, read_run_record, record_path, write_run_record
+
+# What a run finds out as it goes, as opposed to what it was told to do.
+_OUTCOMES = ("format", "limit", "ids", "failures", "refused_parameters")
+
+
+class _Line(msgspec.Struct, omit_defaults=True):
+    id: str
+    prediction: Any
+    truncated: bool = False
+
+
+class Journal:
+    """Get one from `open_journal`."""
+
+    def __init__(self, path: Path, record: RunRecord, answered: set[str]) -> None:
+        self.path = path
+        self.record = record
+        self.answered = answered
+
+    def add(self, id_: str, prediction: object, *, truncated: bool = False) -> None:
+        with self.path.open("ab") as stream:
+            stream.write(msgspec.json.encode(_Line(id_, prediction, truncated)) + b"\n")
+        self.answered.add(id_)
+        self.record.failures.pop(id_, None)
+
+    def add_failure(self, id_: str, error: str) -> None:
+        self.record.failures[id_] = error
+
+
+@contextmanager
+def open_journal(
+    path: Path, record: RunRecord, *, must_continue: bool = False
+) -> Iterator[Journal]:
+    """Continue `path` if it holds answers given under the same record, and else start it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(path):
+        earlier = read_run_record(path)
+        content = path.read_bytes() if path.exists() else b""
+        if content.strip() or must_continue:
+            _require_same_run(path, earlier, record)
+            assert earlier is not None
+            record.failures = earlier.failures
+            record.settings = earlier.settings
+        journal = Journal(path, record, _mend_and_read(path, content))
+        if record.ids is not None:
+            record.ids = sorted({*record.ids, *journal.answered})
+        wanted = {*(record.failures if record.ids is None else record.ids)} - journal.answered
+        record.failures = {id_: why for id_, why in record.failures.items() if id_ in wanted}
+        write_run_record(path, record)
+        try:
+            yield journal
+        finally:
+            write_run_record(path, record)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is writing {path}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _require_same_run(path: Path, earlier: RunRecord | None, record: RunRecord) -> None:
+    if earlier is None:
+        raise InputError(
+            f"{path} is not a run that can be continued: there is no {record_path(path).name} "
+            "beside it. Choose another file with --out"
+        )
+    old, new = _instructions(earlier), _instructions(record)
+    changes = [
+        f"{name} was {old.get(name)!r} and is now {new.get(name)!r}"
+        for name in old | new
+        if old.get(name) != new.get(name)
+    ]
+    if changes:
+        raise InputError(
+            f"{path} belongs to another run ({printable('; '.join(changes))}). "
+            "Repeat that run's settings, or choose another file with --out"
+        )
+
+
+def _instructions(record: RunRecord) -> dict[str, Any]:
+    fields = msgspec.json.decode(msgspec.json.encode(record))
+    settings = fields.pop("settings")
+    return {name: value for name, value in (fields | settings).items() if name not in _OUTCOMES}
+
+
+def _mend_and_read(path: Path, content: bytes) -> set[str]:
+    """The ids answered. A last line that a kill or a full disk cut short is dropped."""
+    decoder = msgspec.json.Decoder(_Line)
+    lines = content.split(b"\n")
+    answered = set()
+    for number, line in enumerate(lines, start=1):
+        try:
+            if text := line.decode("utf-8-sig").strip():
+                answered.add(decoder.decode(text).id)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            if number < len(lines):
+                raise InputError(
+                    f"{path}, line {number} is damaged ({error}); delete the line to ask again"
+                ) from error
+            os.truncate(path, len(content) - len(line))
+            return answered
+    if lines[-1]:
+        with path.open("ab") as stream:
+            stream.write(b"\n")
+    return answered
