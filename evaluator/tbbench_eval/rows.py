@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -30,8 +31,8 @@ class Rows(ABC):
     digest: str | None = None
     has_answers = True
 
-    def __init__(self, positions: Sequence[int] | None = None) -> None:
-        self.positions = positions
+    def __init__(self) -> None:
+        self.positions: Sequence[int] | None = None
         self._columns: dict[str, list[Any]] = {}
 
     @property
@@ -42,8 +43,13 @@ class Rows(ABC):
     def _read(self, name: str) -> list[Any]:
         """A column of all rows, whatever `positions` picks."""
 
-    @abstractmethod
-    def part(self, positions: Sequence[int]) -> "Rows": ...
+    def part(self, positions: Sequence[int]) -> Self:
+        """Some of these rows, by their positions here."""
+        part = copy(self)
+        part.positions = [self.positions[at] for at in positions] if self.positions else positions
+        part._columns = {}
+        vars(part).pop("groups", None)
+        return part
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -81,13 +87,8 @@ class Rows(ABC):
 class MemoryRows(Rows):
     """Driving rows given as lists, such as predictions that carry their own truth."""
 
-    def __init__(
-        self,
-        columns: Mapping[str, list[Any]],
-        name: str = "self-contained",
-        positions: Sequence[int] | None = None,
-    ) -> None:
-        super().__init__(positions)
+    def __init__(self, columns: Mapping[str, list[Any]], name: str = "self-contained") -> None:
+        super().__init__()
         self.name = name
         self._all = columns
 
@@ -98,15 +99,12 @@ class MemoryRows(Rows):
     def _read(self, name: str) -> list[Any]:
         return self._all[name]
 
-    def part(self, positions: Sequence[int]) -> "MemoryRows":
-        return MemoryRows(self._all, self.name, positions)
-
 
 class SplitRows(Rows):
     """Rows of a dataset folder. `split` gives the way to its attachments and sister splits."""
 
-    def __init__(self, split: Split, positions: Sequence[int] | None = None) -> None:
-        super().__init__(positions)
+    def __init__(self, split: Split) -> None:
+        super().__init__()
         self.split = split
         self.benchmark = split.config.benchmark
         self.name = f"{split.config_name}/{split.name}"
@@ -124,9 +122,6 @@ class SplitRows(Rows):
     def _read(self, name: str) -> list[Any]:
         values: list[Any] = self.split.read([name])[name].to_pylist()
         return values
-
-    def part(self, positions: Sequence[int]) -> "SplitRows":
-        return SplitRows(self.split, positions)
 
     def arrow(self, name: str) -> pa.ChunkedArray:
         """A column as Arrow holds it, for nested numbers that would be slow as Python objects."""

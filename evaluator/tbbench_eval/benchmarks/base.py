@@ -34,7 +34,9 @@ class Metric:
     percent: bool = True
     lower_is_better: bool = False
     # Further figures of the same rows, by their JSON key beside this one.
-    details: Mapping[str, float] = field(default_factory=dict)
+    details: Mapping[str, Any] = field(default_factory=dict)
+    # Those of them that tables show, as text by column title.
+    cells: Mapping[str, str] = field(default_factory=dict)
 
 
 class Sample(NamedTuple):
@@ -46,6 +48,22 @@ class Sample(NamedTuple):
     correct: bool
     reason: str
     evidence: str = ""
+
+
+class Confusion(NamedTuple):
+    """Counts by true label (rows) and reading; the last column is for no reading."""
+
+    title: str
+    labels: Sequence[str]
+    counts: list[list[int]]
+
+
+class Errors(NamedTuple):
+    """Reading minus truth, for the rows that were read."""
+
+    title: str
+    unit: str
+    values: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -63,6 +81,8 @@ class Scores:
     notes: Sequence[str] = ()
     # Why the headline does not cover the whole benchmark, if it does not.
     gaps: Sequence[str] = ()
+    # What the HTML report draws.
+    charts: Callable[[], Sequence[Confusion | Errors]] = tuple
 
 
 @dataclass(frozen=True)
@@ -108,6 +128,10 @@ class Benchmark(ABC, Generic[Readings]):
     @abstractmethod
     def floor(self) -> Floor | None:
         """The blind baseline, or None where the dataset lacks what it is made from."""
+
+    def submission(self, readings: Readings) -> bytes:
+        """The file that the benchmark's official challenge takes."""
+        raise InputError(f"the {self.rows.benchmark} benchmark has no Ego4D submission format")
 
     def signature(self) -> dict[str, str]:
         """Whatever changes a score, apart from the dataset."""

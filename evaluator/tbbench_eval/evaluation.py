@@ -1,0 +1,74 @@
+"""From predictions to a report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tbbench_eval.dataset_rows import Location, find_rows
+from tbbench_eval.examination import Examination, examine
+from tbbench_eval.faults import Fault, PredictionsError
+from tbbench_eval.own_truth import self_contained_rows
+from tbbench_eval.predictions import Predictions, Source, read_predictions
+from tbbench_eval.report import Report
+from tbbench_eval.report.slices import column_for
+
+__all__ = ["accept", "evaluate", "examine"]
+
+
+def evaluate(
+    predictions: Source | Predictions,
+    dataset: Location | None = None,
+    config: str | None = None,
+    split: str | None = None,
+    *,
+    by: str | Sequence[str] = (),
+    **options: Any,
+) -> Report:
+    """Score a predictions file, rows of `id` and `prediction`, or predictions by id.
+
+    `options` are the other options of `tbbench-eval`, such as `subset=True` or
+    `protocol="paper"`. Bad input raises `InputError`.
+    """
+    by = [by] if isinstance(by, str) else by
+    return Report(accept(predictions, dataset, config, split, by=by, **options), by)
+
+
+def accept(
+    predictions: Source | Predictions,
+    dataset: Location | None = None,
+    config: str | None = None,
+    split: str | None = None,
+    *,
+    by: Sequence[str] = (),
+    subset: bool = False,
+    id_column: str | None = None,
+    prediction_column: str | None = None,
+    encoding: str = "utf-8-sig",
+    **options: Any,
+) -> Examination:
+    """Read predictions and join them to their rows, or raise one error with all their faults."""
+    if not isinstance(predictions, Predictions):
+        own_columns = ["choices", "group", "source", *by, *map(column_for, by)]
+        predictions = read_predictions(
+            predictions,
+            id_column=id_column,
+            prediction_column=prediction_column,
+            encoding=encoding,
+            own_columns=own_columns if dataset is None else None,
+        )
+    record = predictions.record
+    if not predictions.ids and not (record and record.failures):
+        faults = predictions.faults or [Fault("no predictions", "it is empty")]
+        raise PredictionsError(predictions.name, faults)
+
+    rows = (
+        self_contained_rows(predictions)
+        if dataset is None and predictions.own_rows
+        else find_rows(predictions, dataset, config, split)
+    )
+    limited = record is not None and (record.ids is not None or record.limit is not None)
+    examination = examine(predictions, rows, subset=subset or limited, **options)
+    if examination.faults:
+        raise PredictionsError(predictions.name, examination.faults)
+    if not examination.values:
+        raise PredictionsError(predictions.name, [Fault("no predictions", f"for {rows.name}")])
+    return examination

@@ -1,0 +1,133 @@
+"""Reading predictions as people and other tools write them. Every fault is kept, none raised."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from tbbench.errors import InputError
+from tbbench_eval.faults import Fault
+from tbbench_eval.predictions.columns import Columns, plain_name
+from tbbench_eval.predictions.files import Broken, Keyed, Records, file_records, memory_records
+from tbbench_eval.predictions.layouts import (
+    FAILURE_MARKS,
+    Failure,
+    Layout,
+    LayoutError,
+    layout_of,
+)
+from tbbench_eval.run_record import RunRecord, read_run_record
+
+__all__ = ["Failure", "Predictions", "Source", "read_predictions"]
+
+MAX_BYTES = 4 << 30
+# Rows that have all of these can be scored without a dataset.
+TRUTH_COLUMNS = ("task", "question", "answer")
+
+_MAX_FAULTS = 100_000
+_FAILURE_MARK_CHARS = 500
+
+Source = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
+
+
+@dataclass
+class Predictions:
+    """One entry in each list for every record that could be taken apart."""
+
+    name: str
+    ids: list[str] = field(default_factory=list)
+    # Text or other JSON data, or a `Failure`.
+    values: list[Any] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    record: RunRecord | None = None
+    # The further columns that were asked for, of the entries that carry their own truth.
+    own_rows: dict[int, dict[str, Any]] = field(default_factory=dict)
+
+
+def read_predictions(
+    source: Source,
+    *,
+    id_column: str | None = None,
+    prediction_column: str | None = None,
+    encoding: str = "utf-8-sig",
+    own_columns: Sequence[str] | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> Predictions:
+    """Read a file, standard input (`-`), rows, or predictions by id.
+
+    With `own_columns`, rows that carry their own truth keep it and those columns, and need no id.
+    """
+    columns = Columns(id_column, prediction_column)
+    if not isinstance(source, str | PathLike):
+        predictions, records = Predictions("predictions"), memory_records(source)
+    elif source == "-":
+        predictions = Predictions("standard input")
+        records = file_records(None, columns, encoding, max_bytes)
+    else:
+        path = Path(fspath(source))
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a predictions file")
+        predictions = Predictions(str(path), record=read_run_record(path))
+        records = file_records(path, columns, encoding, max_bytes)
+    _collect(predictions, records, columns, own_columns)
+    return predictions
+
+
+def _collect(
+    found: Predictions, records: Records, columns: Columns, own_columns: Sequence[str] | None
+) -> None:
+    layouts: dict[tuple[str, ...], tuple[Layout, dict[str, str]]] = {}
+    for line, record in records:
+        own: dict[str, str] = {}
+        try:
+            if type(record) is dict or isinstance(record, Mapping):
+                names = tuple(record)
+                if names not in layouts:
+                    layouts[names] = layout_of(names, columns), _own_names(names, own_columns)
+                layout, own = layouts[names]
+                row_id, value = layout(record)
+            elif isinstance(record, Keyed):
+                row_id, value = record
+            else:
+                reason = record.reason if isinstance(record, Broken) else "not an object"
+                raise LayoutError("broken line", reason)
+            row_id = row_id.strip() if type(row_id) is str else _number_as_id(row_id)
+            if not row_id:
+                if not own or columns.ids(record):
+                    named = isinstance(record, Keyed) or columns.ids(record)
+                    raise LayoutError("no id", "it is empty" if named else columns.advice(record))
+                row_id = str(line)
+        except LayoutError as error:
+            found.faults.append(Fault(error.args[0], error.args[1], line))
+            if len(found.faults) == _MAX_FAULTS:
+                found.faults.append(Fault("too many faults", "the rest was not read", line))
+                return
+            continue
+        if type(value) is not str:
+            value = "" if value is None else value
+        elif len(value) < _FAILURE_MARK_CHARS and (
+            FAILURE_MARKS[0] in value or FAILURE_MARKS[1] in value
+        ):
+            value = Failure(value)
+        if own:
+            found.own_rows[len(found.ids)] = {name: record[key] for name, key in own.items()}
+        found.ids.append(row_id)
+        found.values.append(value)
+        found.lines.append(line)
+
+
+def _own_names(names: tuple[str, ...], own_columns: Sequence[str] | None) -> dict[str, str]:
+    present = {plain_name(name): name for name in names}
+    if own_columns is None or not present.keys() >= set(TRUTH_COLUMNS):
+        return {}
+    wanted = (*TRUTH_COLUMNS, *own_columns)
+    return {name: present[plain_name(name)] for name in wanted if plain_name(name) in present}
+
+
+def _number_as_id(value: Any) -> str:
+    """Spreadsheets hold the id 17 as 17.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None or isinstance(value, list | dict) else str(value)

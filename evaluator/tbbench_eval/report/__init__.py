@@ -1,0 +1,155 @@
+"""A scored set of predictions, and what its scores mean."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tbbench import __version__
+from tbbench.errors import InputError
+from tbbench_eval.examination import Examination
+from tbbench_eval.report.figures import Figure, Status, nest, summarise
+from tbbench_eval.report.slices import slices
+
+__all__ = ["Figure", "Report"]
+
+FORMAT_VERSION = 1
+
+
+class Report:
+    """`to_dict()` is what `--json` prints, and `report["average"]` looks into it."""
+
+    def __init__(self, examination: Examination, by: Sequence[str] = ()) -> None:
+        self.examination = examination
+        self.name, self.record, self.total = examination.name, examination.record, examination.total
+        self.rows = examination.rows
+        if not self.rows.has_answers:
+            raise InputError(
+                f"{self.rows.name} has no answers, so it cannot be scored; "
+                "`tbbench check` works without them"
+            )
+        self.scores = examination.benchmark.score(examination.readings)
+        self.statuses = self._statuses()
+        _, self.unread, self.missing, self.failed = np.bincount(
+            self.statuses, minlength=len(Status)
+        ).tolist()
+
+        floor = examination.benchmark.floor()
+        self.floor_description = floor.description if floor else None
+        ingredients = (
+            self.scores.metrics,
+            floor.metrics if floor else [],
+            self.statuses,
+            self.rows.groups,
+        )
+        self.figures = summarise(*ingredients)
+        self.breakdowns = {
+            column: {
+                label: summarise(*ingredients, among)
+                for label, among in slices(self.rows, column).items()
+            }
+            for column in by
+        }
+        self.gaps = list(self.scores.gaps)
+        if len(self.rows) < self.total:
+            self.gaps.insert(0, f"only {len(self.rows):,} of {self.total:,} rows were scored")
+
+    @property
+    def headline(self) -> Figure:
+        """The figure that ranks models; the first one, if it covers none of these rows."""
+        ranking = (figure for figure in self.figures if figure.path == self.scores.headline)
+        return next(ranking, self.figures[0])
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.gaps)
+
+    @property
+    def synthetic(self) -> bool:
+        return self.rows.synthetic
+
+    @property
+    def marks(self) -> list[str]:
+        return ["SYNTHETIC"] * self.synthetic + ["partial"] * self.partial
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Whatever has to be equal for two scores to be comparable."""
+        settings = {"tbbench": __version__, "data": self.rows.name}
+        if self.rows.digest:
+            settings["digest"] = self.rows.digest
+        settings |= self.examination.benchmark.signature()
+        if record := self.record:
+            settings["prompt"] = record.prompt_mode
+            if record.blind or record.frames is not None:
+                settings["frames"] = "blind" if record.blind else str(record.frames)
+        if len(self.rows) < self.total:
+            settings["rows"] = f"{len(self.rows)}/{self.total}"
+        return settings
+
+    @property
+    def signature(self) -> str:
+        return "|".join([*(f"{key}:{value}" for key, value in self.settings.items()), *self.marks])
+
+    def to_dict(self) -> dict[str, Any]:
+        result = {
+            "format": FORMAT_VERSION,
+            "predictions": self.name,
+            "benchmark": self.rows.benchmark,
+            **nest(self.figures),
+            "n": len(self.rows),
+            "missing": self.missing,
+            "unread": self.unread,
+            "failed": self.failed,
+            **self.scores.counts,
+            "partial": self.partial,
+            "synthetic": self.synthetic,
+            "floor": self.floor_description,
+            "notes": [*self.gaps, *self.scores.notes],
+            "digest": self.rows.digest,
+            "signature": self.signature,
+        }
+        if self.breakdowns:
+            result["by"] = {
+                column: {label: nest(figures) for label, figures in breakdown.items()}
+                for column, breakdown in self.breakdowns.items()
+            }
+        return result
+
+    def to_text(self) -> str:
+        from tbbench_eval.report.text import report_text
+
+        return report_text(self)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.to_dict()[key]
+
+    def __repr__(self) -> str:
+        headline = self.headline
+        return f"<Report {headline.label} {headline.format(headline.value)} {self.signature}>"
+
+    def samples(self, positions: Iterable[int] | None = None) -> Iterator[dict[str, Any]]:
+        """Each row's reading and verdict, in the dataset's order."""
+        ids, statuses = self.rows.ids, self.statuses.tolist()
+        tasks = self.rows.column("task") if "task" in self.rows.column_names else None
+        names = [status.name.lower() for status in Status]
+        for at in range(len(ids)) if positions is None else positions:
+            sample, status = self.scores.sample(at), statuses[at]
+            reason = sample.reason if status <= Status.UNREAD else names[status]
+            yield {
+                "id": ids[at],
+                **({"task": tasks[at]} if tasks else {}),
+                "reading": sample.reading if status <= Status.UNREAD else None,
+                "correct": bool(sample.correct),
+                "reason": reason,
+                "evidence": self.examination.failures.get(ids[at], sample.evidence),
+                "status": names[status],
+                "answer": sample.truth,
+            }
+
+    def _statuses(self) -> np.ndarray[Any, np.dtype[np.intp]]:
+        statuses = np.where(self.scores.unread, Status.UNREAD, Status.READ)
+        ids, failures = self.rows.ids, self.examination.failures
+        for at in [at for at, value in enumerate(self.examination.values) if value is None]:
+            statuses[at] = Status.FAILED if ids[at] in failures else Status.MISSING
+        return statuses
