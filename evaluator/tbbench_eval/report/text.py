@@ -1,6 +1,6 @@
 """Reports for the terminal."""
 
-from tbbench.tables import printable
+from tbbench.tables import format_table, printable
 from tbbench_eval.report import Report
 from tbbench_eval.report.tables import Table, breakdown_table, remarks, score_table, totals
 
