@@ -1,0 +1,1 @@
+"""Subcommands of `tbbench` that belong to the evaluator."""
