@@ -8,15 +8,16 @@ from typing import Any
 
 import torch
 import transformers
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from tbbench.errors import InputError
+from tbbench.tables import printable
 from tbbench_models.backends.interface import Identity, Reply, Request
 
 DEFAULT_MAX_TOKENS = 256
 
 
-class _DoesNotFit(Exception):
+class _BadRequest(Exception):
     pass
 
 
@@ -40,8 +41,8 @@ class Generator:
                 self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
                 self._processor = self._tokenizer
             self._model = loader.from_pretrained(name, **source, **_placement(dtype)).eval()
-        except (ImportError, OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
+        except Exception as error:  # each file format's library raises its own kind
+            cause = printable(error).strip()[:300]
             raise InputError(f"transformers cannot load {name}: {cause}") from error
         self._tokenizer.padding_side = "left"
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
@@ -57,7 +58,7 @@ class Generator:
         """Halve a batch that fails, until the fault lies with one request."""
         try:
             return self._generate(requests)
-        except (torch.OutOfMemoryError, UnidentifiedImageError, _DoesNotFit) as error:
+        except (torch.OutOfMemoryError, _BadRequest) as error:
             fault = str(error)
         if len(requests) == 1:
             return [Reply(error=fault)]
@@ -69,7 +70,7 @@ class Generator:
         inputs = self._encode([request for request, _ in rows])
         limit, room = requests[0].max_tokens or DEFAULT_MAX_TOKENS, self._room(inputs)
         if room < (1 if len(requests) == 1 else limit):
-            raise _DoesNotFit(f"the prompt overflows the model's {self._context} tokens of context")
+            raise _BadRequest(f"the prompt overflows the model's {self._context} tokens of context")
         with torch.inference_mode():
             output = self._model.generate(
                 **inputs,
@@ -97,10 +98,7 @@ class Generator:
         if requests[0].images:
             if not self._sees:
                 raise InputError(f"{self._name} takes no pictures; ask it with --blind")
-            pictures["images"] = [
-                [Image.open(io.BytesIO(image)).convert("RGB") for image in request.images]
-                for request in requests
-            ]
+            pictures["images"] = [list(map(_decode, request.images)) for request in requests]
         start = self._tokenizer.bos_token
         inputs = self._processor(
             text=prompts,
@@ -156,6 +154,13 @@ class _SeededNoise:
 
 def _seed(request: Request, sample: int) -> int:
     return zlib.crc32(f"{request.seed} {sample} {request.text}".encode())
+
+
+def _decode(jpeg: bytes) -> Image.Image:
+    try:
+        return Image.open(io.BytesIO(jpeg)).convert("RGB")
+    except OSError as error:
+        raise _BadRequest(f"a picture cannot be decoded: {error}") from error
 
 
 def _configure(image_processor: Any, options: Mapping[str, object]) -> None:

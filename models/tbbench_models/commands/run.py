@@ -73,6 +73,7 @@ def command(
     """
     from tbbench.dataset.reader import open_dataset
     from tbbench_eval.rows import SplitRows
+    from tbbench_eval.submissions.metadata import metadata_path, write_metadata
     from tbbench_models.backends import open_backend
     from tbbench_models.runner import openai_batch as batch
     from tbbench_models.runner.checkpoints import checkpoint_facts
@@ -92,6 +93,13 @@ def command(
     run = Run(identity, rows, BenchmarkQuestions(rows, prompting), prompting, limit)
 
     with run.open(out, must_continue=bool(openai_batch_results)) as journal:
+        write_metadata(
+            out,
+            journal.record,
+            resumed=bool(journal.answered),
+            training="tuned" if checkpoint else None,
+            training_data=checkpoint.training_data if checkpoint else None,
+        )
         if backend:
             run.ask(backend, journal)
         if openai_batch_results:
@@ -109,6 +117,8 @@ def command(
         if failure:
             notice(f"The first failure: {failure}")
         raise SystemExit(1)
+    if journal.record.ids is None:
+        notice(f"To submit, complete {metadata_path(out)} and run `tbbench check` on its folder.")
 
 
 def _print_scores(run: "Run", predictions: Path, as_json: bool) -> None:

@@ -5,11 +5,13 @@ from pathlib import Path
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench_eval.submissions.metadata import TrainingSet
 from tbbench_models.backends.choose import CHECKPOINT_FILE
 
 
 class CheckpointFacts(msgspec.Struct):
     frames: int | None = None
+    training_data: list[str | TrainingSet] = []
 
 
 def checkpoint_facts(model: str) -> CheckpointFacts | None:

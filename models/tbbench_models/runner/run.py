@@ -15,7 +15,7 @@ from tbbench_eval.run_record import RunRecord
 from tbbench_models.backends import Backend, Identity, Reply, Request
 from tbbench_models.runner.journal import Journal, open_journal
 from tbbench_models.runner.questions import Prompting, Questioner
-from tbbench_models.runner.selection import even_spread
+from tbbench_models.runner.selection import spread_order
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Run:
 
     @cached_property
     def positions(self) -> list[int]:
-        return even_spread(self.rows, self.limit, self.prompting.seed)
+        if self.limit is None:
+            return list(range(len(self.rows)))
+        return sorted(spread_order(self.rows, self.prompting.seed)[: self.limit])
 
     def open(self, path: Path, *, must_continue: bool = False) -> AbstractContextManager[Journal]:
         return open_journal(path, self._record(), must_continue=must_continue)

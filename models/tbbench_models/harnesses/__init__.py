@@ -1,0 +1,1 @@
+"""The driving benchmark as tasks of other evaluation harnesses, with our prompts and scorer."""

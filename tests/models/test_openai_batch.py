@@ -1,0 +1,94 @@
+import json
+
+import pytest
+
+from tbbench_eval.run_record import read_run_record
+from tbbench_models.runner import openai_batch
+from tests.support.chat_server import chat_server, completion
+from tests.support.datasets import driving_rows, write_driving_dataset
+from tests.support.runs import read_lines, run_command
+
+ROWS = {row["id"]: row for row in driving_rows(2)}
+
+
+@pytest.fixture(scope="module")
+def dataset(tmp_path_factory):
+    return write_driving_dataset(tmp_path_factory.mktemp("data") / "tbbench", list(ROWS.values()))
+
+
+@pytest.fixture
+def run(dataset, tmp_path):
+    return lambda *words: run_command(dataset, tmp_path / "p[1].jsonl", *words, model="gpt-4o")
+
+
+def batch_files(folder):
+    return sorted(folder.glob("*.batch-*"))
+
+
+def write_results(path, results):
+    path.write_text("".join(json.dumps(result) + "\n" for result in results))
+    return path
+
+
+def answered(id_):
+    response = {"status_code": 200, "body": completion(ROWS[id_]["answer"]).body}
+    return {"id": "batch_req", "custom_id": id_, "response": response, "error": None}
+
+
+def test_files_stay_under_the_size_and_hold_the_live_requests(run, dataset, tmp_path):
+    result = run("--openai-batch", "--openai-batch-mb", 0.02)
+    files = batch_files(tmp_path)
+    assert result.stdout.splitlines() == list(map(str, files))
+    assert len(files) > 3
+    assert all(path.stat().st_size <= 20_000 for path in files)
+    lines = [line for path in files for line in read_lines(path)]
+    assert [line["custom_id"] for line in lines] == list(ROWS)
+    assert {(line["method"], line["url"]) for line in lines} == {("POST", "/v1/chat/completions")}
+    with chat_server() as server:
+        live = tmp_path / "live.jsonl"
+        run_command(dataset, live, "--concurrency", 1, model="gpt-4o", server=server)
+    assert [line["body"] for line in lines] == [call.body for call in server.calls]
+
+
+def test_files_stay_under_the_request_count(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(openai_batch, "MAX_REQUESTS", 7)
+    run("--openai-batch")
+    assert [len(read_lines(path)) for path in batch_files(tmp_path)] == [7, 7, 2]
+
+
+def test_a_request_over_the_size_leaves_no_files(run, tmp_path):
+    assert "alone is over" in run("--openai-batch", "--openai-batch-mb", 0.003).stderr
+    assert not batch_files(tmp_path)
+
+
+def test_results_come_back_and_only_failures_go_out_again(run, tmp_path):
+    run("--openai-batch", "--openai-batch-mb", 0.02)
+    expired, refused, *rest = ROWS
+    output = write_results(tmp_path / "output.jsonl", map(answered, reversed(rest)))
+    errors = [
+        {"custom_id": expired, "response": None, "error": {"code": "batch_expired"}},
+        {"custom_id": refused, "response": {"status_code": 400, "body": {}}, "error": None},
+    ]
+    error_file = write_results(tmp_path / "errors.jsonl", errors)
+    flag = "--openai-batch-results"
+    assert run(flag, output, flag, error_file).exit_code == 1
+    assert read_run_record(tmp_path / "p[1].jsonl").failures.keys() == {expired, refused}
+
+    run("--openai-batch")
+    [again] = batch_files(tmp_path)
+    assert [line["custom_id"] for line in read_lines(again)] == [expired, refused]
+    second = write_results(tmp_path / "second.jsonl", map(answered, [expired, refused]))
+    result = run(flag, second, flag, output, "--json")
+    assert result.exit_code == 0
+    assert json.loads(result.stdout)["average"] == 100
+
+
+def test_results_of_something_else_are_refused(run, tmp_path):
+    flag = "--openai-batch-results"
+    output = write_results(tmp_path / "output.jsonl", map(answered, ROWS))
+    assert "not a run that can be continued" in run(flag, output).stderr
+    run("--openai-batch", "--limit", 8)
+    assert "blind was False" in run(flag, output, "--limit", 8, "--blind").stderr
+    assert "did not ask" in run(flag, output, "--limit", 8).stderr
+    assert "no Batch result" in run(flag, batch_files(tmp_path)[0], "--limit", 8).stderr
+    assert not (tmp_path / "p[1].jsonl").exists()

@@ -1,0 +1,237 @@
+import base64
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+
+import pytest
+
+from tbbench.prompts import driving as prompts
+from tbbench.tasks import TASKS
+from tbbench_eval import evaluate
+from tbbench_eval.run_record import read_run_record
+from tbbench_models.runner.questions import spread_frames
+from tests.support.chat_server import Response, chat_server
+from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
+from tests.support.runs import read_lines, run_command
+
+
+def distinct_rows():
+    """Rows that a server can tell apart by their last picture."""
+    rows = driving_rows(4)
+    for number, row in enumerate(rows):
+        row["images"][-1]["bytes"] = jpeg(size=(16 + number, 16))
+    return rows
+
+
+ROWS = distinct_rows()
+BY_PICTURE = {row["images"][-1]["bytes"]: row for row in ROWS}
+
+
+def pictures(call):
+    return [base64.b64decode(url.partition(",")[2]) for url in call.images]
+
+
+def row_of(call):
+    return BY_PICTURE[pictures(call)[-1]]
+
+
+def truth(call):
+    return row_of(call)["answer_text"]
+
+
+@pytest.fixture(scope="module")
+def dataset(tmp_path_factory):
+    return write_driving_dataset(tmp_path_factory.mktemp("data") / "tbbench", ROWS)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "my résultats" / "preds.jsonl"
+
+
+@pytest.fixture
+def server():
+    with chat_server(truth) as running:
+        yield running
+
+
+@pytest.fixture
+def run(dataset, out, server):
+    return lambda *words, **named: run_command(dataset, out, *words, server=server, **named)
+
+
+def test_a_model_that_knows_every_answer_scores_100(run, server, dataset, out):
+    result = run("--json")
+    assert result.exit_code == 0
+    assert json.loads(result.stdout)["average"] == 100
+    assert json.loads(result.stdout) == json.loads(json.dumps(evaluate(out, dataset).to_dict()))
+    assert len(server.calls) == len(ROWS)
+    for call in server.calls:
+        row = row_of(call)
+        assert pictures(call) == [image["bytes"] for image in row["images"]]
+        assert call.text == prompts.driving_prompt(
+            row["task"], row["question"], row["choices"], frames=len(row["images"])
+        )
+        assert ("cyan" in call.text) == ("Entity #1" in row["question"])
+
+
+def test_no_options_asks_the_bare_question(run, server, out):
+    run("--no-options")
+    assert all(call.text.endswith(row_of(call)["question"]) for call in server.calls)
+    assert read_run_record(out).prompt_mode == "no-options"
+
+
+def test_blind_sends_no_picture(run, server):
+    server.answer = lambda call: "A"
+    assert run("--blind").exit_code == 0
+    assert len(server.calls) == len(ROWS)
+    assert not any(call.images for call in server.calls)
+
+
+def test_fewer_frames_keep_the_span_of_the_clip(run, server):
+    run("--frames", 2)
+    for call in server.calls:
+        images = [image["bytes"] for image in row_of(call)["images"]]
+        assert pictures(call) == images[::7]
+        assert ("The 2 frames" in call.text) == (len(images) == 8)
+    spreads = [spread_frames(range(8), count) for count in (1, 4, 9)]
+    assert spreads == [[7], [0, 2, 5, 7], list(range(8))]
+
+
+def test_a_dataset_without_pictures_is_not_run_blind_by_accident(tmp_path, out, server):
+    bare = write_driving_dataset(tmp_path / "bare", driving_rows(1, images=False))
+    result = run_command(bare, out, server=server)
+    assert result.exit_code == 2
+    assert "--blind" in result.stderr
+    assert not server.calls
+
+
+def test_a_limit_is_even_seeded_partial_and_can_be_raised(run, server, dataset, out, tmp_path):
+    assert "partial" in run("--limit", 16).stdout.lower()
+    assert Counter(row_of(call)["task"] for call in server.calls) == dict.fromkeys(TASKS, 2)
+    report = evaluate(out, dataset)
+    assert (report.partial, report.missing, report.headline.value) == (True, 0, 100)
+    first = read_run_record(out).ids
+
+    assert run("--limit", 20).exit_code == run("--limit", 8).exit_code == 0
+    assert len(server.calls) == len(read_run_record(out).ids) == 20
+    run()
+    assert len(server.calls) == len(ROWS)
+    assert not evaluate(out, dataset).partial
+
+    for seed, same in ((0, True), (1, False)):
+        other = tmp_path / f"{seed}.jsonl"
+        run_command(dataset, other, "--limit", 16, "--seed", seed, server=server)
+        assert (read_run_record(other).ids == first) == same
+
+
+def test_failures_are_not_answers_and_only_they_are_asked_again(run, server, dataset, out):
+    server.answer = lambda call: Response(400) if len(call.images) > 1 else truth(call)
+    result = run()
+    assert result.exit_code == 1
+    assert "made to fail" in result.stderr
+    assert len(read_lines(out)) == 12
+    assert evaluate(out, dataset).failed == 20
+
+    server.answer = truth
+    server.calls.clear()
+    assert run().exit_code == 0
+    assert len(server.calls) == 20
+    assert read_run_record(out).failures == {}
+    assert evaluate(out, dataset).headline.value == 100
+
+
+@pytest.mark.parametrize(
+    ("damage", "asked_again"),
+    [
+        (lambda content: content[:-9], 1),
+        (lambda content: content[:-1], 0),
+        (lambda content: b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"), 0),
+    ],
+)
+def test_a_cut_or_resaved_file_is_continued(run, server, out, damage, asked_again):
+    run("--limit", 8)
+    out.write_bytes(damage(out.read_bytes()))
+    assert run("--limit", 10).exit_code == 0
+    assert len(server.calls) == 10 + asked_again
+    assert len({line["id"] for line in read_lines(out)}) == len(read_lines(out)) == 10
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ["--model", "other"],
+        ["--no-options"],
+        ["--blind"],
+        ["--frames", 4],
+        ["--temperature", 1],
+        ["--max-tokens", 5],
+    ],
+)
+def test_another_model_or_prompt_is_not_mixed_in(run, server, out, change):
+    run("--limit", 2)
+    before = {path: path.read_bytes() for path in out.parent.glob("preds*")}
+    result = run(*change)
+    assert result.exit_code == 2
+    assert "belongs to another run" in result.stderr
+    assert before == {path: path.read_bytes() for path in before}
+    assert len(server.calls) == 2
+
+
+def test_other_wording_or_another_dataset_is_not_mixed_in(run, server, out, tmp_path, monkeypatch):
+    run("--limit", 2)
+    other = write_driving_dataset(tmp_path / "other", ROWS[1:])
+    assert "digest was" in run_command(other, out, server=server).stderr
+    monkeypatch.setattr(prompts, "picture_legend", lambda question, frames: "Look closely.")
+    assert "prompts was" in run().stderr
+
+
+def test_a_file_that_no_run_wrote_is_left_alone(run, out):
+    out.parent.mkdir()
+    out.write_text('{"id": "rd-0", "prediction": "mine"}')
+    assert run().exit_code == 2
+    assert out.read_text() == '{"id": "rd-0", "prediction": "mine"}'
+
+
+def test_a_wrong_key_stops_reaches_no_file_and_blocks_no_later_run(run, server, out, monkeypatch):
+    key = "sk-test-0123456789abcdef"
+    monkeypatch.setenv("OWN_KEY", key)
+    outputs = []
+    for status, exit_code, model in ((401, 2, "first"), (400, 1, "second"), (200, 0, "third")):
+        server.answer = lambda call, status=status: Response(
+            status, {"choices": [{"message": {"content": call.headers["authorization"]}}]}
+        )
+        result = run("--api-key-env", "OWN_KEY", "--limit", 3, model=model)
+        assert result.exit_code == exit_code
+        outputs += [result.output, *(path.read_text() for path in out.parent.iterdir())]
+    assert "[key]" in outputs[0]
+    assert key not in "".join(outputs)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_killed_run_has_kept_its_answers_and_held_its_file(run, server, dataset, out):
+    stalled, release = threading.Event(), threading.Event()
+
+    def stall_at_the_sixth(call):
+        if len(server.calls) == 6:
+            stalled.set()
+            release.wait(60)
+        return truth(call)
+
+    server.answer = stall_at_the_sixth
+    words = ["run", "--model", "mock", "--base-url", server.url, "--dataset", dataset, "--out", out]
+    program = [sys.executable, "-c", "from tbbench.cli import main; main()"]
+    with subprocess.Popen([*program, *words, "--concurrency", "1"]) as process:
+        try:
+            assert stalled.wait(60)
+            assert "another run is writing" in run().stderr
+        finally:
+            process.send_signal(signal.SIGKILL)
+            release.set()
+    assert len(read_lines(out)) == 5
+    assert run().exit_code == 0
+    assert len(server.calls) == len(ROWS) + 1
