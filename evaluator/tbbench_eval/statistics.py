@@ -108,7 +108,7 @@ def _spread(values: Floats, strata: Codes | None, groups: Codes | None) -> _Spre
     variance = float(totals @ totals + independent[cell_stratum[~shared]].sum())
     # A few large groups count for few, however many small ones there are.
     shares = np.bincount(cell_group, leverage)
-    effective_groups = float((shares @ shares) ** 2 / (shares**4).sum())
+    effective_groups = float((shares @ shares) ** 3 / (shares**3).sum() ** 2)
     return plain._replace(
         variance=max(variance, plain.variance),
         degrees_of_freedom=max(effective_groups - 1, 1.0),

@@ -1,0 +1,179 @@
+import csv
+import gzip
+import io
+import json
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tbbench.errors import InputError
+from tbbench_eval.predictions import Failure, read_predictions
+from tests.support.scoring import write_jsonl
+
+ANSWERS = {"a": "front left", "b": 'It is "12,5" m;\nroughly, café', "17": "B", "d": ""}
+RECORDS = [{"id": key, "prediction": value} for key, value in ANSWERS.items()]
+CELLS = [["id", "prediction"], *map(list, ANSWERS.items())]
+JSONL = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+def delimited(cells, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(cells)
+    return text.getvalue().encode()
+
+
+def workbook(*sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for cells in sheets:
+        sheet = book.create_sheet()
+        for row in cells:
+            sheet.append([17 if cell == "17" else cell for cell in row])
+    book.save(content)
+    return content.getvalue()
+
+
+def parquet():
+    content = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(RECORDS), content)
+    return content.getvalue()
+
+
+FILES = {
+    "plain.jsonl": JSONL.encode(),
+    "windows.jsonl": ("\ufeff\n" + JSONL + "\n").replace("\n", "\r\n").encode(),
+    "lines.json": JSONL.encode(),
+    "no suffix": JSONL.encode(),
+    "packed.jsonl.gz": gzip.compress(JSONL.encode()),
+    "array.json": json.dumps(RECORDS, indent=1).encode(),
+    "keyed.json": json.dumps(ANSWERS).encode(),
+    "keyed and indented.json": json.dumps(ANSWERS, indent=1).encode(),
+    "wrapped.json": json.dumps({"model": "m", "predictions": RECORDS}).encode(),
+    "plain.csv": delimited(CELLS),
+    "excel.csv": b"\xef\xbb\xbfsep=;\r\n" + delimited([*CELLS, ["", ""]], ";"),
+    "titled.csv": delimited([["Run 3"], [], [" ID ", "Model Output"], *CELLS[1:]]),
+    "pandas.csv": delimited([[at or "", *row] for at, row in enumerate(CELLS)]),
+    "tabs.tsv.gz": gzip.compress(delimited([["question_id", "response"], *CELLS[1:]], "\t")),
+    "book.xlsx": workbook([["notes"]], [["Run 3"], *CELLS]),
+    "table.parquet": parquet(),
+    "table.parquet.gz": gzip.compress(parquet()),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_content(content, name="preds.jsonl", **options):
+        path = tmp_path / name
+        if isinstance(content, list):
+            write_jsonl(path, content)
+        else:
+            path.write_bytes(content)
+        return read_predictions(path, **options)
+
+    return read_content
+
+
+def by_id(predictions):
+    assert not predictions.faults
+    return dict(zip(predictions.ids, predictions.values, strict=True))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_gives_the_same_predictions(read, name):
+    assert by_id(read(FILES[name], name)) == ANSWERS
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_refused_until_it_is_named(read, encoding):
+    content = delimited(CELLS).decode().encode(encoding)
+    with pytest.raises(InputError, match="--encoding"):
+        read(content, "p.csv")
+    assert by_id(read(content, "p.csv", encoding=encoding)) == ANSWERS
+
+
+def test_every_broken_line_is_named_and_the_rest_is_read(read):
+    lines = ['{"id": "a", "predi', '{"id": "b", "prediction": "x"}', "", "[1]", '{"id": "c"}']
+    predictions = read("\n".join([*lines, '{"prediction": "y"}', "[" * 9999]).encode())
+    assert predictions.ids == ["b"]
+    assert [(fault.line, fault.kind) for fault in predictions.faults] == [
+        (1, "broken line"),
+        (4, "broken line"),
+        (5, "no prediction"),
+        (6, "no id"),
+        (7, "broken line"),
+    ]
+
+
+def test_unquoted_commas_and_open_quotes_are_faults(read):
+    predictions = read(b'id,prediction\na,"two\nlines"\nb,not left, but right\nc,"open\n', "p.csv")
+    assert [fault.line for fault in predictions.faults] == [4, 5]
+
+
+def test_what_python_writes_beyond_json_is_read(read):
+    records = [{"id": 1, "prediction": float("nan")}, {"id": 2.0, "prediction": "left \ud83d"}]
+    assert by_id(read(records)) == {"1": "", "2": "left ?"}
+
+
+@pytest.mark.parametrize("other", ['"x"', "NaN"])
+def test_a_key_repeated_in_one_object_is_kept(read, other):
+    assert read(f'{{"a": "x", "b": {other}, "a": "y"}}'.encode(), "p.json").ids == ["a", "b", "a"]
+
+
+def test_differing_candidate_columns_need_an_option(read):
+    records = [{"id": "a", "response": "x", "output": "y"}]
+    assert "--prediction-column" in read(records).faults[0].detail
+    assert by_id(read(records, prediction_column="output")) == {"a": "y"}
+    assert read(b"id,prediction,prediction\na,x,y\n", "p.csv").faults
+
+
+def test_the_truth_is_never_taken_for_the_prediction(read):
+    assert read([{"id": "a", "answer": "front", "reply": "back"}]).faults[0].kind == "no prediction"
+
+
+def test_openai_batch_output(read):
+    def row(custom_id, body, status=200):
+        response = {"status_code": status, "body": body}
+        return {"id": "batch_req", "custom_id": custom_id, "response": response, "error": None}
+
+    message = {"type": "message", "content": [{"type": "output_text", "text": "B"}]}
+    records = [
+        row("chat", {"choices": [{"message": {"content": "A"}}]}),
+        row("responses", {"output": [{"type": "reasoning"}, message]}),
+        row("refused", {"choices": [{"message": {"content": None, "refusal": "No."}}]}),
+        row("limited", {"error": {"message": "slow down"}}, 429),
+        {"id": "batch_req", "custom_id": "late", "response": None, "error": {"code": "expired"}},
+    ]
+    assert by_id(read(records)) == {
+        "chat": "A",
+        "responses": "B",
+        "refused": "No.",
+        "limited": Failure("status 429: slow down"),
+        "late": Failure("expired"),
+    }
+
+
+def test_lmms_eval_log(read):
+    records = [
+        {"doc_id": 0, "target": "x", "filtered_resps": "A", "accuracy": {"id": "a", "score": 1}},
+        {"doc_id": 1, "target": "x", "filtered_resps": ["B"], "accuracy": {"id": "b", "score": 0}},
+    ]
+    assert by_id(read(records)) == {"a": "A", "b": "B"}
+    assert read([{"doc_id": 0, "filtered_resps": "A"}]).faults[0].kind == "no id"
+
+
+def test_vlmevalkit_sheet(read):
+    failed = "Failed to obtain answer via API."
+    cells = [["index", "id", "answer", "prediction"], [0, "a", "x", "A"], [1, "b", "x", failed]]
+    assert by_id(read(workbook(cells), "m_tbbench.xlsx")) == {"a": "A", "b": Failure(failed)}
+
+
+@pytest.mark.parametrize("name", ["packed.jsonl.gz", "book.xlsx", "table.parquet"])
+def test_a_cut_off_file_is_a_plain_error(read, name):
+    with pytest.raises(InputError, match=name):
+        read(FILES[name][:-30], name)
+
+
+def test_the_size_limit_counts_unpacked_bytes(read):
+    with pytest.raises(InputError, match="limit of 10,000 bytes"):
+        read(gzip.compress(JSONL.encode() * 1000), max_bytes=10_000)
