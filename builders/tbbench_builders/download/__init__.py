@@ -1,0 +1,1 @@
+"""Fetching the files of a source that a build needs, and no others."""
