@@ -1,0 +1,53 @@
+"""`tbbench export`"""
+
+from pathlib import Path
+
+import click
+
+from tbbench.command import notice
+
+
+@click.command()
+@click.argument(
+    "form", type=click.Choice(["trl", "llava", "llama-factory", "vlmevalkit", "answer-free"])
+)
+@click.option("--dataset", default="tbbench", metavar="DIR_OR_HUB_ID", help="What to export.")
+@click.option("--config", metavar="NAME", show_default="default; for answer-free, all")
+@click.option("--split", metavar="NAME", show_default="test or the only one; for answer-free, all")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    show_default="tbbench-FORM",
+    help="A new or empty folder.",
+)
+@click.option(
+    "--options/--no-options",
+    default=None,
+    show_default="only for vlmevalkit",
+    help="List the allowed answers in each prompt.",
+)
+def command(
+    form: str,
+    dataset: str,
+    config: str | None,
+    split: str | None,
+    out: Path | None,
+    options: bool | None,
+) -> None:
+    """Write a split for a training or evaluation tool, or a dataset without its answers."""
+    from tbbench.dataset.reader import open_dataset
+
+    source = open_dataset(dataset)
+    out = out or Path(f"tbbench-{form}")
+    if form == "answer-free":
+        from tbbench_builders.export.answer_free import choose_splits, export_answer_free
+
+        export_answer_free(choose_splits(source, config, split), out)
+        click.echo(out)
+    else:
+        from tbbench_builders.export.formats import export_split
+
+        chosen = source.split(config, split)
+        usage = export_split(chosen, form, out, options=options)
+        notice(f"Wrote {chosen.info.rows:,} rows to {out}. Use them with:")
+        click.echo(usage)

@@ -1,0 +1,17 @@
+"""`tbbench push`"""
+
+import click
+
+
+@click.command()
+@click.argument("repo_id", metavar="OWNER/NAME")
+@click.option("--dataset", default="tbbench", metavar="DIR", help="The dataset folder.")
+@click.option("--public", is_flag=True, help="Publish; refused for ONCE pictures and Ego4D rows.")
+def command(repo_id: str, dataset: str, public: bool) -> None:
+    """Upload a dataset folder to a private dataset repository on the Hugging Face Hub."""
+    from pathlib import Path
+
+    from tbbench.dataset.reader import open_dataset
+    from tbbench_builders.push import push
+
+    click.echo(push(open_dataset(Path(dataset)), repo_id, public=public))

@@ -1,0 +1,195 @@
+import ast
+import csv
+import json
+from pathlib import Path
+
+import datasets
+import pytest
+from click.testing import CliRunner
+
+from tbbench.cli import main
+from tbbench.dataset.reader import open_dataset
+from tbbench.dataset.writer import writing
+from tbbench.prompts.driving import driving_prompt
+from tbbench_builders.activity.hoi import build_hoi
+from tbbench_builders.activity.lta import build_lta
+from tbbench_builders.activity.synthetic import write_activity_sources
+from tbbench_builders.activity.vpa import build_vpa
+from tbbench_eval import accuracy_reward, evaluate
+from tests.support.datasets import driving_rows, write_driving_dataset
+
+ROWS = driving_rows(3)
+SECRET = "only in the full dataset"
+
+
+@pytest.fixture(scope="module")
+def dataset(tmp_path_factory):
+    folder = write_driving_dataset(tmp_path_factory.mktemp("données") / "full", ROWS)
+    sources = write_activity_sources(tmp_path_factory.mktemp("sources"))
+    with writing(folder) as writer:
+        built = [
+            build_vpa(writer, sources["crosstask"], sources["vpa_splits"]),
+            build_lta(writer, sources["ego4d"]),
+            build_hoi(writer, sources["vidhoi"], sources["action_genome"]),
+        ]
+        for config in built:
+            config.info.details = {"labels": SECRET}
+            config.info.attachments["geometry"] = writer.attach(
+                config.name, "g.txt", SECRET.encode()
+            )
+        writer.commit({config.name: (config.info, SECRET) for config in built})
+    (folder / "manifest-default.json").write_text(SECRET)
+    return folder
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "my export's folder"
+
+
+def export(form, dataset, out, *args):
+    return CliRunner().invoke(
+        main, ["export", form, "--dataset", str(dataset), "--out", str(out), *args]
+    )
+
+
+def prompt(row, options):
+    frames = len(row["images"])
+    return driving_prompt(
+        row["task"], row["question"], row["choices"], frames=frames, options=options
+    )
+
+
+def pictures(row):
+    return [image["bytes"] for image in row["images"]]
+
+
+def load(builder, out):
+    cache = str(out.with_name("cache"))
+    return datasets.load_dataset(builder, data_dir=str(out), split="train", cache_dir=cache)
+
+
+def test_trl_rows_load_with_their_pictures_and_earn_the_reward(dataset, out):
+    assert '"imagefolder"' in export("trl", dataset, out).stdout
+    loaded = load("imagefolder", out)
+    for got, row in zip(loaded, ROWS, strict=True):
+        assert got["prompt"] == [{"role": "user", "content": prompt(row, False)}]
+        assert got["completion"] == [{"role": "assistant", "content": row["answer_text"]}]
+        assert [Path(image.filename).read_bytes() for image in got["images"]] == pictures(row)
+    columns = loaded.remove_columns("images").to_dict()
+    assert accuracy_reward(completions=columns.pop("completion"), **columns) == [1.0] * len(ROWS)
+
+
+def test_trl_rows_without_pictures_are_text_only(tmp_path, out):
+    bare = write_driving_dataset(tmp_path / "bare", driving_rows(1, images=False))
+    assert '"parquet"' in export("trl", bare, out, "--options").stdout
+    loaded = load("parquet", out)
+    assert "images" not in loaded.column_names
+    assert "Options:\nA. " in loaded[1]["prompt"][0]["content"]
+
+
+def test_llava_has_a_token_for_each_picture_and_each_picture_once(dataset, out):
+    assert "test split" in export("llava", dataset, out).stderr
+    records = json.loads((out / "tbbench_default_test.json").read_text())
+    for record, row in zip(records, ROWS, strict=True):
+        names = [record["image"]] if len(row["images"]) == 1 else record["image"]
+        assert [(out / name).read_bytes() for name in names] == pictures(row)
+        assert record["conversations"] == [
+            {"from": "human", "value": "<image>\n" * len(names) + prompt(row, False)},
+            {"from": "gpt", "value": row["answer_text"]},
+        ]
+    distinct = {picture for row in ROWS for picture in pictures(row)}
+    assert len(list(out.rglob("*.jpg"))) == len(distinct)
+
+
+def test_llama_factory_describes_its_file(dataset, out):
+    export("llama-factory", dataset, out)
+    (entry,) = json.loads((out / "dataset_info.json").read_text()).values()
+    lines = (out / entry["file_name"]).read_text().splitlines()
+    for record, row in zip(map(json.loads, lines), ROWS, strict=True):
+        user, assistant = record[entry["columns"]["messages"]]
+        assert [(out / name).read_bytes() for name in record["images"]] == pictures(row)
+        assert user["content"].count("<image>") == len(row["images"])
+        assert assistant == {"role": entry["tags"]["assistant_tag"], "content": row["answer_text"]}
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_vlmevalkit_results_score_by_their_option_letters(dataset, out, named):
+    export("vlmevalkit", dataset, out)
+    with (out / "tbbench_default_test.tsv").open(newline="", encoding="utf-8") as file:
+        records = list(csv.DictReader(file, delimiter="\t"))
+    for record, row in zip(records, ROWS, strict=True):
+        assert (record["index"], record["question"]) == (row["id"], prompt(row, True))
+        paths = ast.literal_eval(record["image_path"])
+        assert [Path(path).read_bytes() for path in paths] == pictures(row)
+        letters = dict(zip(row["choices"], "ABCDEF", strict=False))
+        record["prediction"] = letters.get(row["answer"], row["answer"])
+    with (out / "results.tsv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.DictWriter(file, records[0], delimiter="\t")
+        table.writeheader()
+        table.writerows(records)
+    assert evaluate(out / "results.tsv", dataset if named else None).headline.value == 100
+
+
+@pytest.mark.parametrize("options", ["--options", "--no-options"])
+@pytest.mark.parametrize(("config", "best"), [("vpa", 100), ("lta", 0), ("hoi", None)])
+def test_activity_completions_are_the_true_answers(dataset, out, config, best, options):
+    export("llava", dataset, out, "--config", config, "--split", "validation", options)
+    records = json.loads((out / f"tbbench_{config}_validation.json").read_text())
+    answers = {record["id"]: record["conversations"][1]["value"] for record in records}
+    report = evaluate(answers, dataset, config=config, split="validation")
+    assert not report.unread and not report.missing
+    assert (100 if best is None else best) in [figure.value for figure in report.figures]
+
+
+def test_the_answer_free_copy_keeps_its_names_and_loses_every_answer(dataset, out):
+    assert "vpa: Rows of one video overlap" in export("answer-free", dataset, out).stderr
+    copy = open_dataset(out)
+    answers = {"answer", "value", "answer_text", "camera_distance", "triplets"}
+    for bare, full in zip(copy.splits(), open_dataset(dataset).splits(), strict=True):
+        assert (bare.info.digest, bare.info.has_answers) == (full.info.digest, False)
+        names = bare.schema.names
+        assert not [name for name in names if name in answers or name.startswith("future")]
+        assert bare.read(names).equals(full.read(names))
+        if bare.config_name != "default":
+            assert (
+                bare.attachment("vocabulary").read_text()
+                == full.attachment("vocabulary").read_text()
+            )
+    files = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
+    assert files == {"README.md", *copy.card.files}
+    assert not any(SECRET.encode() in (out / name).read_bytes() for name in files)
+    loaded = datasets.load_dataset(str(out), "default", cache_dir=str(out.with_name("cache")))
+    assert loaded["test"][0]["images"][0].size == (64, 48)
+
+
+def test_an_answer_free_copy_can_be_asked_but_not_trained_on(dataset, out, tmp_path):
+    export("answer-free", dataset, out, "--config", "default")
+    assert list(open_dataset(out).card.configs) == ["default"]
+    assert "no answers to train on" in export("trl", out, tmp_path / "trl").stderr
+    assert export("vlmevalkit", out, tmp_path / "kit").exit_code == 0
+    header = (tmp_path / "kit/tbbench_default_test.tsv").read_text().partition("\n")[0]
+    assert "answer" not in header
+
+
+@pytest.mark.parametrize(
+    ("form", "args", "message"),
+    [
+        ("vlmevalkit", ["--config", "vpa"], "has no pictures"),
+        ("answer-free", ["--config", "nope"], "has no config 'nope'"),
+        ("answer-free", ["--split", "nope"], "has no split 'nope'"),
+    ],
+)
+def test_a_refusal_leaves_nothing(dataset, out, form, args, message):
+    result = export(form, dataset, out, *args)
+    assert result.exit_code == 2 and message in result.stderr
+    assert not list(out.parent.iterdir())
+
+
+@pytest.mark.parametrize("form", ["llama-factory", "answer-free"])
+def test_only_an_empty_folder_is_filled(dataset, out, form):
+    assert "is not empty" in export(form, dataset, dataset).stderr
+    out.mkdir()
+    assert export(form, dataset, out).exit_code == 0
+    assert not list(out.glob(".*"))
+    assert export(form, dataset, out).exit_code == 2
