@@ -1,0 +1,23 @@
+"""What all the writers do to the folder that they write into."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from tbbench.errors import InputError
+
+MARKER = "SYNTHETIC"
+
+
+def claim(root: Path, scene_names: Iterable[object]) -> None:
+    """Mark `root` as synthetic, unless that would mix with other files or lose a scene."""
+    names = list(scene_names)
+    if len(set(names)) < len(names):
+        raise InputError("two drives have the same name; write them into different folders")
+    if root.exists() and not (root / MARKER).exists() and (root.is_file() or any(root.iterdir())):
+        raise InputError(f"{root} holds other files; synthetic drives need a folder of their own")
+    put(root / MARKER, "")
+
+
+def put(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
