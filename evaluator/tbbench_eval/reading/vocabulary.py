@@ -1,0 +1,269 @@
+"""Synonyms, each under the one word that the rules know it by.
+
+Phrases are separated by commas. `~` stands for a word's regular endings. A key that starts with
+a semicolon is a cue: it changes how the words around it are taken, and no rule reaches across it.
+"""
+
+PARTIES = {
+    "ENTITY1": "entity # 1, entity 1, entity one, # 1, first entity, cyan box, cyan NUMBER d box,"
+    "cyan car, cyan vehicle, cyan boxed vehicle, cyan boxed car, cyan one, cyan entity",
+    "ENTITY2": "entity # 2, entity 2, entity two, # 2, second entity, magenta box, magenta one,"
+    "magenta NUMBER d box, magenta car, magenta vehicle, magenta entity",
+    "TARGET": "entity, target, target vehicle, target car, marked car, marked vehicle, boxed car,"
+    "highlighted car, highlighted vehicle, boxed vehicle, tracked vehicle, they, both entities",
+    "EGO": "ego, ego vehicle, ego car, self car, self vehicle, our car, our vehicle, your car,"
+    "your vehicle, my car, my vehicle, our own car, own vehicle, we, us, camera, front camera,"
+    "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours, you",
+    "EGO POSS": "our, your",
+    "CAR": "car, vehicle, driver, object, automobile",
+    "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck, taxi,"
+    "cab, motorcycle, motorbike, motorcyclist, scooter, bicycle, bike, cyclist, pedestrian, tram,"
+    "trailer, wagon, coupe, jeep, person",
+    "OTHER": "cars, vehicles, pedestrians, trucks, buses, cyclists, traffic, others",
+    "TARGET BOTH": "both, the vehicles, the cars, both cars, both vehicles, two cars, two vehicles, two entities, entities",
+    "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~, scene,"
+    "environment, horizon, vanishing point, world, house~, pole~, objects, everything, features,"
+    "storefronts, skyline, optical flow, crosswalk",
+    "ANOTHER": "another, other, second, lead, leading, preceding, nearby, surrounding",
+    "IT": "it, he, she",
+    "ITS": "its, his, her, their",
+    "EACHOTHER": "each other, one another",
+    "POSS": "'s",
+    "THE": "the",
+    "A": "a, an, any, some",
+}
+
+CUES = {
+    ";NOT": "not, no, never, neither, none, nothing, zero evidence, no longer, lack~, absence,"
+    "fail~ to, refrain~ from, avoid~, hardly, non, abort~",
+    "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, wouldn't, shouldn't,"
+    "doesnt, dont, didnt, would not",
+    "BE ;NOT": "isn't, aren't, wasn't, weren't, isnt",
+    "CAN ;NOT": "cannot, can't, cant, couldn't, could not, unable to, not able to, impossible to,"
+    "not possible to, no way to, no way of, no way for me to, hard to, difficult to, too dark to,"
+    "too blurry to, too small to",
+    ";WITHOUT": "without, instead of, rather than, as opposed to, unlike, free of, clear of,"
+    "well away from, separate from, far from being",
+    ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
+    ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
+    "nope, invalid, less likely, ✗, ✘, ❌",
+    ";MAYBE": "maybe, perhaps, might, may, could, possibly, possible, potentially, tempting,"
+    "tempted, at first glance, at first sight, at a glance, first thought, initially thought,"
+    "first impression, first guess, initial guess, initial estimate, first estimate, i thought,"
+    "looked like, seemed, one could argue, mistaken for, conceivably",
+    ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
+    "such as, as if, as though, let's consider, let me consider, hypothetically",
+    ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
+    "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~, before any",
+    ";WOULD": "would, require~, 'd",
+    ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact, still",
+    ";ALTHOUGH": "although, though, even though, despite, in spite of, even if, apart from,"
+    "aside from, other than, except",
+    ";WHILE": "while, whereas, whilst, meanwhile, when, where",
+    ";BECAUSE": "because, since, given, due to, as evidenced, as shown, as indicated, based on,"
+    "judging, reason, reasoning, explanation, rationale, justification, note, evidence :",
+    ";SO": "so, therefore, thus, hence, consequently, accordingly, as a result, which means,"
+    "this means, that means, meaning, indicating, which indicates, this indicates, suggesting,"
+    "which suggests, this suggests, implying, which implies, this implies, that makes, making it,"
+    "which makes, this makes, that puts, this puts, which puts, putting, placing, which places,"
+    "this places, that places, giving, gives, yields, yielding, overall, ultimately, all in all,"
+    "on balance, that leaves, which leaves, this leaves, leaving only, consistent with, i . e .,"
+    "in other words, confirming, conclude~, in total, altogether, comes to, comes out,"
+    "works out, resulting in, results in, →, ⇒, = >, - >, most likely, more likely, probably,"
+    "i'd say, i would say, i'll say, say, call it, i estimate, i'd estimate, i would estimate,"
+    "more precisely, to be precise, specifically",
+    ";WHICH": "which, who",
+    ";AND": "and, &",
+    ";OR": "or, nor, versus, vs, and / or, alternatively",
+    ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, followed by,"
+    "before, after, until, once",
+    ";CORRECTION": "actually, wait, correction, corrected, on second thought~, second look,"
+    "i mean, i meant, oops, or rather, make that, in fact, in reality, reconsider~, revise~,"
+    "look~ again, look~ closer, look~ more closely, look~ more carefully, closer look,"
+    "closer inspection, closer examination, on reflection, upon reflection, re examine~,"
+    "reexamine~, re check~, recheck~, recalculate~, re evaluate~, rethink~, hold on, hang on,"
+    "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out",
+    ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
+    "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
+    "i take that back, i take it back, i misread, i misjudged, i misspoke, never mind,"
+    "ignore that, disregard that, i made a mistake, changed my mind, change my answer, retract",
+    ";ANSWER": "answer, ans, conclusion, in conclusion, in summary, summary, to summarize,"
+    "to sum up, in short, verdict, prediction, decision, classification, i choose, i pick,"
+    "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
+    "i'll pick, i'll choose, i will choose, go with, going with, settle on, opt for, stick with,"
+    "best described as, lean~ toward, lean~ towards, my estimate, my guess, my choice, my pick,"
+    "best estimate, best guess, bottom line, tl ; dr, solution, 答案",
+    ";FINAL": "final answer, final choice, final estimate, final decision, final verdict,"
+    "final option, final result, final conclusion",
+    ";REFUSAL": "unclear, unknown, undetermined, indeterminate, insufficient, not enough, unsure,"
+    "not sure, uncertain, no idea, n / a, null, none of the above, none of the options,"
+    "none of these, all of the above, as an ai, ambiguous, inconclusive, please provide,"
+    "please upload, i decline",
+}
+
+GRAMMAR = {
+    "BE": "is, are, was, were, be, been, am, 're, 'm, appear~, seem, seems, look~ like, lie~,"
+    "lying, sit~, located, positioned, situated, placed, found, occupy~, equal~, measure~",
+    "IT BE": "it's, that's, this is, that is",
+    "DO": "do, does, did, has, have, had, having, will, 've",
+    "CAN": "can",
+    "KNOW": "tell, determine~, know, knowing, judge~, decide~, identify~, assess~, calculate~,"
+    "compute~, work~ out, discern~, distinguish~, ascertain, infer~, gauge~, provide~, give, help,"
+    "assist, analyze~, analyse~, confirm, verify, make out, describe, process, comply",
+    "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown, locate",
+    "OPTION": "option~, choice~, letter, label, category",
+    "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
+    "most plausible, most probable, appropriate, accurate, true, yes, selected, chosen, ✓, ✔, ✅",
+    "BEST OPTION": "right option, right choice, right one, most likely option",
+    "FIT": "fit~, match~, apply~, applicable, supported, the case",
+    "TO": "to, toward, towards, into, onto, over to, off to",
+    "TO RELATIVE": "relative to, with respect to, in relation to, compared to, compared with",
+    "FROM": "from, out of",
+    "OF": "of",
+    "IN": "in, on, at, within, inside, along",
+    "AS": "as, than, with, by",
+    "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, for, yield~ to,"
+    "approach~",
+    "THROUGH": "through, down",
+    "IMAGE": "image, picture, photo, screen, frame, field of view",
+    "VIEW": "view, viewpoint, perspective, point of view, standpoint, vantage point, pov,"
+    "frame of reference, reference frame",
+    "ONCE": "initially, at first, at the start, at the beginning, first, early, earlier, so far,"
+    "start~, begin~, began, briefly, for a while, at the end, by the end, originally, yet to,"
+    "last frame~, final frame~, frame~ NUMBER, image~ NUMBER, halfway, midway, at this point",
+    "SLIGHT": "slight, slightly, a little, a bit, a touch, minor, marginally, somewhat, subtle,"
+    "subtly, tiny, minimal, barely",
+    # Words that change nothing, dropped so that the rules need not step over them.
+    "": "about, approximately, approx, approx ., roughly, around, nearly, almost, close to, circa,"
+    "exactly, precisely, just, only, simply, clearly, directly, immediately, definitely, likely,"
+    "certainly, evidently, apparently, obviously, essentially, basically, mostly, generally,"
+    "largely, very, quite, fairly, really, also, currently, now, here, there, either, own, well,"
+    "smooth, smoothly, gradual, gradually, gentle, gently, sharp, sharply, steadily, slowly,"
+    "carefully, quickly, hard, wide open, noticeable, noticeably, significant, significantly,"
+    "clear, distinct, apparent, completely, entirely, fully, perfectly, somewhere, diagonally,"
+    "white, black, red, blue, green, grey, gray, silver, yellow, dark, small, large, big,"
+    "no doubt, without a doubt, without doubt, not only, all right, right now, right away,"
+    "right of way, that's right, of course, hmm, hm, okay, ok, um, uh, oh, i think, i believe,"
+    "we see, we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
+    "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~, ≈ ~,"
+    "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
+    "or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
+}
+
+ROAD = {
+    "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port",
+    "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side, starboard",
+    "FRONT": "front, frontal, fore",
+    "AHEAD": "ahead, in front, up ahead, out in front, further ahead, farther ahead",
+    "FORWARD": "forward~, onward~",
+    "BACK": "back, rear, rearward~, backward~, aft",
+    "BEHIND": "behind, in back, astern",
+    "FOLLOW": "follow, follows, following, followed, trail~, tail, tails, tailing, tailgate~",
+    "LEAD": "leads, precedes, is leading",
+    "STRAIGHT": "straight, straight line, straight on, linear, linearly, straight forward",
+    "STRAIGHT AHEAD": "dead ahead, directly ahead, directly forward",
+    "SIDE": "side~, quadrant, corner of, quarter, flank, sector, edge, half of, part, portion",
+    "CENTER": "center, centre, middle, central, centered, centred",
+    "LANE": "lane~, carriageway",
+    "LINE": "line~, marking~, lane line~, lane marking~, divider, boundary, boundaries, marker~,"
+    "lane boundary, lane boundaries, lane divider",
+    "ROAD": "road~, roadway, street, highway, avenue, stretch, section, segment, driveway, curb,"
+    "kerb, sidewalk, intersection, junction, crossroads, side street, cross street, side road",
+    "SIGNAL": "signal~, indicator~, blinker~, indicates to, sign, arrow~, pocket, bay, light",
+    "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
+    "taillight~, tail light~, grille, end of, plate",
+    "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
+    "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~",
+    "MAKE": "make~, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
+    "negotiate~, carry~ out, conduct~, undertake~, initiate~",
+    "GO": "go, goes, going, went, gone, drive~, drove, driven, travel~, proceed~, continue~, head,"
+    "heads, headed, carry~ on, carry~, roll~, advance~, cruise~, progress~, creep~, crept, run~,"
+    "cover~, traverse~, inched, ride~, come~, came, flow~",
+    "MOVE": "move~, movement, motion, shift~, drift~, slide~, slid, sweep~, swept, pan~, ease~,"
+    "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~",
+    "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
+    "end~ up, transfer~, relocate~, settle~ into",
+    "CROSS": "cross~, across, straddle~, crosswise, crossways",
+    "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~",
+    "KEEP": "keep~, kept, stay~, remain~, maintain~, hold~, held, stick~, stuck, retain~,"
+    "preserve~, sustain~, adhere~",
+    "RETURN": "return~",
+    "SAME": "same, identical, shared, share~, common, matching",
+    "STEADY": "constant, unchanged, steady, stable, fixed, consistent, unchanging, unaltered,"
+    "current, original, existing",
+    "HEADING": "heading~, direction~, course, path, trajectory, orientation~, way~, yaw, bearing~",
+    "FACE": "face~, point~, oriented, orientated, aimed, directed",
+    "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
+    "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow",
+    "ONCOMING LANE": "oncoming traffic lane",
+    "OPPOSITE": "opposite, opposed, opposing, oppose, opposes, oppositely, contrary, reverse~,"
+    "antiparallel, anti parallel, counter, inverse, face to face, nose to nose, back to back",
+    "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
+    "broadside, transverse, transversely, t bone, quarter turn",
+    "RIGHTANGLE": "right angle~",
+    "SIMILAR": "similar, similarly, alike, resemble~, codirectional, co directional",
+    "PARALLEL": "parallel, align~, alignment, in line, lined up",
+    "CLOCKWISE": "clockwise",
+    "ANTICLOCKWISE": "counterclockwise, counter clockwise, anticlockwise, anti clockwise",
+    "OCLOCK": "o'clock, oclock, o clock",
+    "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
+    "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
+    "stay~ put, in place, at a stop, unmoved",
+}
+
+MEASURES = {
+    "METER": "m, meter~, metre~, mtr~, metros, 米",
+    "CENTIMETER": "cm, centimeter~, centimetre~",
+    "MILLIMETER": "mm, millimeter~, millimetre~",
+    "KILOMETER": "km, kilometer~, kilometre~",
+    "FOOT": "ft, foot, feet",
+    "INCH": "inch, inches",
+    "YARD": "yd~, yard~",
+    "MILE": "mi, mile~",
+    "DEGREE": "°, º, ˚, deg, degs, degree~, 度",
+    "RADIAN": "rad, rads, radian~",
+    "PI": "π, pi",
+    "PER": "per, each, every, apiece, an hour, a second",
+    "TIMES": "×, x, times, multiplied by, divided by, ÷, +, plus, ^, ², sqrt, √, cdot, ·",
+    "MINUS": "minus, negative, −",
+    "MARGIN": "±, + / -, + -, plus or minus, give or take, pm, margin, error, uncertainty,"
+    "tolerance, accuracy, off by",
+    "BOUND": "more than, less than, greater than, fewer than, at least, at most, up to, under,"
+    "below, above, beyond, exceed~, no more than, farther than, further than, closer than,"
+    "well over, upwards of, in excess of, <, >, ≤, ≥, or more, or less",
+    "OVER": "over",
+    "NEARLY": "just over, just under, a little over, a little under, a bit over, a bit under,"
+    "slightly over, slightly under, slightly more than, slightly less than, a little more than,"
+    "a little less than, a bit more than, a bit less than, just shy of, just short of, closer to,"
+    "more like, nearer",
+    "=": "=, ≈, ≃, ≅",
+    "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spacing, spaced, radius,"
+    "diameter, size, focal, fov, dash~, cycle~, mounted, speed, velocity",
+    "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~, assumption,"
+    "threshold, commonly",
+    "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
+    "vertical, vertically, offset, depth",
+    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, total, far, dist",
+    "AWAY": "away",
+    "BETWEEN": "between",
+    "ANGLE": "angle~, angular",
+    "DIFFERENCE": "difference, differ~, relative, diff, delta",
+    "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
+    "relationship, action",
+}
+
+NUMBER_WORDS = {
+    **{
+        word: value
+        for value, word in enumerate(
+            (
+                "zero one two three four five six seven eight nine ten eleven twelve thirteen "
+                "fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+            ).split()
+        )
+    },
+    **{"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80},
+    **{"ninety": 90, "hundred": 100, "dozen": 12},
+}
+
+SYNONYMS = (PARTIES, CUES, GRAMMAR, ROAD, MEASURES)
