@@ -38,10 +38,6 @@ GROUPS = [
 
 class ActionGenome:
     name = "action_genome"
-    credit = (
-        "Action Genome (Ji et al., CVPR 2020; MIT) labels videos of Charades (Sigurdsson et al., "
-        "ECCV 2016), which are for non-commercial use."
-    )
     groups = GROUPS
 
     def __init__(self, folder: Path) -> None:

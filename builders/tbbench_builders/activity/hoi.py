@@ -42,7 +42,6 @@ def build_hoi(
         description="Video human-object interaction (PredCLS): from a frame's `objects` and "
         "`boxes`, predict its `triplets`. Each source keeps its own splits: `validation` is "
         "VidHOI's, `test` is Action Genome's, and `train` holds both, told apart by `label_set`.",
-        credits={reader.name: reader.credit for reader in readers},
         losses=losses,
     )
     # Action Genome keeps all splits in one file, which is lost only once.

@@ -21,10 +21,6 @@ SPLIT_FILES = {
     "validation": "fho_lta_val.json",
     "test": "fho_lta_test_unannotated.json",
 }
-_CREDIT = (
-    "Actions were labelled by the Ego4D consortium (Grauman et al., CVPR 2022). The Ego4D licence "
-    "agreement forbids passing them on: keep this config private."
-)
 
 
 class Action(msgspec.Struct, gc=False):
@@ -72,7 +68,6 @@ def build_lta(writer: DatasetWriter, ego4d: Path) -> BuiltConfig:
         description=f"Long-term action anticipation: from {OBSERVED} observed actions (annotated "
         f"in `history`), predict the {HORIZON} of `future`. Ids are the challenge's window ids. "
         "Split `test` has no labels.",
-        credits={"ego4d": _CREDIT},
         losses=losses,
     )
 

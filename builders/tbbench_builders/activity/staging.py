@@ -12,12 +12,13 @@ from tbbench.dataset.card import ConfigInfo
 from tbbench.dataset.schema import RowFormat
 from tbbench.dataset.writer import DatasetWriter
 from tbbench.errors import InputError
+from tbbench_builders.licences import licences_of
 from tbbench_builders.outcome import BuiltConfig
 
 Row = dict[str, Any]
 
 _BATCH_ROWS = 4096
-_SYNTHETIC_CREDIT = "SYNTHETIC: generated annotations, for trying the tools. Scores mean nothing."
+_SYNTHETIC_NOTICE = "SYNTHETIC: generated annotations, for trying the tools. Scores mean nothing."
 
 
 def stage_config(
@@ -27,11 +28,10 @@ def stage_config(
     vocabulary: Vocabulary,
     *,
     description: str,
-    credits: Mapping[str, str],
     losses: list[str],
     settings: Mapping[str, Any] | None = None,
 ) -> BuiltConfig:
-    """Stage each split that has rows. `credits` holds a paragraph for each real source."""
+    """Stage each split that has rows."""
     name = row_format.benchmark
     info = ConfigInfo(name, {}, settings=dict(settings or {}))
     scenes: set[tuple[str, str]] = set()
@@ -52,6 +52,6 @@ def stage_config(
 
     info.sources = sorted({source for source, _ in scenes})
     info.attachments[ROLE] = writer.attach(name, f"{ROLE}.json", msgspec.json.encode(vocabulary))
-    paragraphs = [{**credits, "synthetic": _SYNTHETIC_CREDIT}[source] for source in info.sources]
-    section = "\n\n".join([f"## {name}", description, *paragraphs])
+    notices = [*[_SYNTHETIC_NOTICE] * info.synthetic, *licences_of(info.sources)]
+    section = "\n\n".join([f"## {name}", description, *notices])
     return BuiltConfig(name, info, section, len(scenes), losses=losses)

@@ -38,10 +38,6 @@ class _Triplet(msgspec.Struct, gc=False):
 
 class VidHoi:
     name = "vidhoi"
-    credit = (
-        "VidHOI (Chiou et al., 2021; Apache-2.0) takes its labels from VidOR (Shang et al., "
-        "ICMR 2019), whose own terms apply too."
-    )
 
     def __init__(self, folder: Path) -> None:
         self._root = find_root(

@@ -18,10 +18,6 @@ RULES = {
     "paper": "Rows follow the activity-assistance paper's text: a video of K steps gives K - Z "
     "rows at horizon Z, and there is no end marker.",
 }
-_CREDIT = (
-    "Steps were labelled by the authors of CrossTask (Zhukov et al., CVPR 2019), who state no "
-    "licence. The video lists are those of VLaMP (Patel et al., ICCV 2023), CC BY-NC 4.0."
-)
 
 
 def build_vpa(
@@ -57,7 +53,6 @@ def build_vpa(
         Steps({task.title: task.steps for task in annotations.tasks.values()}),
         description="Visual planning for assistance: from `goal` and the video up to "
         f"`history_end` seconds (annotated in `history`), predict `future`. {RULES[rule]}",
-        credits={"crosstask": _CREDIT},
         losses=losses,
         settings={"rule": rule},
     )

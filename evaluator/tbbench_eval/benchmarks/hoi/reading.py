@@ -1,0 +1,134 @@
+"""One frame's prediction as a score for each predicate of each pair."""
+
+import math
+import re
+from array import array
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any
+
+from tbbench.activity.hoi import PERSON, PredicateGroup
+from tbbench.errors import InputError
+from tbbench_eval.benchmarks.hoi.frames import ABSENT
+from tbbench_eval.benchmarks.steps.answers import embedded_json, final_answer
+
+Pair = tuple[int, int]
+PairScores = dict[Pair, "array[float]"]
+
+_FORMS = (
+    'each entry must be {"subject", "object", "predicate", "score"} or '
+    '{"subject", "object", "scores"}'
+)
+
+
+class TripletReader:
+    """A fault in a detector's output raises `InputError`; in a model's text it is counted."""
+
+    def __init__(self, groups: Sequence[PredicateGroup]) -> None:
+        self.predicates = [name for group in groups for name in group.predicates]
+        self.unmatched = 0
+        self._ids = {
+            spelling: label
+            for label, name in enumerate(self.predicates)
+            for spelling in (name, _letters(name))
+        }
+        self._reversible = {self._ids[n] for g in groups if g.reversible for n in g.predicates}
+        self._blank = array("d", [ABSENT] * len(self.predicates))
+
+    def read(self, prediction: Any, objects: Sequence[str]) -> PairScores:
+        is_text = isinstance(prediction, str)
+        entries = embedded_json(final_answer(prediction)) if is_text else prediction
+        if isinstance(entries, dict):
+            wrapped = len(entries) == 1 and isinstance(inner := next(iter(entries.values())), list)
+            entries = inner if wrapped else [entries]
+        if not isinstance(entries, list | None):
+            raise InputError(f"expected a list; {_FORMS}")
+        pairs: PairScores = {}
+        for entry in entries or ():
+            try:
+                self._add(entry, objects, pairs)
+            except InputError:
+                if not is_text:
+                    raise
+                self.unmatched += 1
+        return pairs
+
+    def _add(self, entry: Any, objects: Sequence[str], pairs: PairScores) -> None:
+        if isinstance(entry, list | tuple) and len(entry) in (3, 4):
+            entry = dict(zip(("subject", "object", "predicate", "score"), entry, strict=False))
+        if not isinstance(entry, dict) or not ("predicate" in entry or "scores" in entry):
+            raise InputError(_FORMS)
+        pair = _entity(entry.get("subject"), objects), _entity(entry.get("object"), objects)
+        if pair[0] == pair[1]:
+            raise InputError(f"subject and object are both {pair[0]}")
+        if "predicate" in entry:
+            scored: Any = [(entry["predicate"], entry.get("score", 1.0))]
+        elif isinstance(entry["scores"], dict):
+            scored = entry["scores"].items()
+        else:
+            row = self._dense(entry["scores"])
+            pairs[pair] = array("d", map(max, row, pairs[pair])) if pair in pairs else row
+            return
+        for predicate, score in scored:
+            label = self._label(predicate)
+            if not (type(score) is float or isinstance(score, Real)) or not abs(score) < 1e300:
+                raise InputError(f"the score {str(score)[:40]!r} is not a finite number")
+            reverse = label in self._reversible and objects[pair[0]] != PERSON == objects[pair[1]]
+            key = (pair[1], pair[0]) if reverse else pair
+            row = pairs.get(key) or pairs.setdefault(key, self._blank[:])
+            if score > row[label]:
+                row[label] = score
+
+    def _dense(self, scores: Any) -> "array[float]":
+        try:
+            row = array("d", scores)
+            if len(row) == len(self.predicates) and math.isfinite(sum(scores)):
+                return row
+        except (TypeError, OverflowError):
+            pass
+        raise InputError(
+            f"scores must be {len(self.predicates)} finite numbers, one for each predicate, "
+            "or an object of them by predicate"
+        )
+
+    def _label(self, predicate: Any) -> int:
+        if isinstance(predicate, str):
+            label = self._ids.get(predicate)
+            if label is not None or (label := self._ids.get(_letters(predicate))) is not None:
+                return label
+        elif isinstance(predicate, Integral) and 0 <= int(predicate) < len(self.predicates):
+            return int(predicate)
+        raise InputError(f"unknown predicate {str(predicate)[:40]!r}")
+
+
+def read_triplets(
+    prediction: Any, objects: Sequence[str], groups: Sequence[PredicateGroup]
+) -> dict[Pair, dict[str, float]]:
+    """Any accepted form of a prediction as {(subject, object): {predicate: score}}."""
+    reader = TripletReader(groups)
+    return {
+        pair: {n: score for n, score in zip(reader.predicates, row, strict=True) if score > ABSENT}
+        for pair, row in reader.read(prediction, objects).items()
+    }
+
+
+def _entity(reference: Any, objects: Sequence[str]) -> int:
+    """A position in the row's `objects`, or the name of a class that the frame has once."""
+    if (type(reference) is int or isinstance(reference, Integral)) and (
+        0 <= int(reference) < len(objects)
+    ):
+        return int(reference)
+    if isinstance(reference, str):
+        if objects.count(reference) == 1:
+            return objects.index(reference)
+        if reference.isdecimal():
+            return _entity(int(reference[:9]), objects)
+    raise InputError(
+        f"subject and object must be positions in the row's objects, 0 to {len(objects) - 1}, "
+        f"not {str(reference)[:40]!r}"
+    )
+
+
+def _letters(name: str) -> str:
+    """Action Genome's class files write `looking_at` as `lookingat`."""
+    return re.sub(r"[\W_]", "", name.lower())

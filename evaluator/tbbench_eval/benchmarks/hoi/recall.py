@@ -1,0 +1,170 @@
+"""PredCLS Recall@K of all frames at once, as STTran and STTranGaze define it.
+
+Equal scores rank by subject, object and predicate, so the order of a file never matters.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tbbench.activity.hoi import CUTOFFS, PredicateGroup
+from tbbench_eval.benchmarks.hoi.frames import (
+    ABSENT,
+    Entities,
+    Floats,
+    Indices,
+    ScoredPairs,
+    Triplets,
+    spans,
+)
+
+CONSTRAINTS = ("with", "semi", "no")
+_MIN_OVERLAP = 0.5
+
+
+class Protocol(NamedTuple):
+    # Whose "semi constraint": `sttran` or `gaze`.
+    semi: str
+    threshold: float
+    # Whether a true pair without predictions is `missed`, or `ignored` as STTranGaze does.
+    omitted_pairs: str = "missed"
+
+
+class _Claims(NamedTuple):
+    """Ways to find a true triplet: by which predicted pair, and whether that is its own."""
+
+    triplets: Indices
+    pairs: Indices
+    own: NDArray[np.bool_]
+
+
+def frame_recalls(
+    entities: Entities,
+    truth: Triplets,
+    predicted: ScoredPairs,
+    groups: Sequence[PredicateGroup],
+    protocol: Protocol,
+) -> dict[str, Floats]:
+    """For each constraint, (cutoffs, frames) recalls; NaN for a frame with nothing to find."""
+    frame_count = len(entities.counts)
+    true_frames, pair_frames = entities.frames[truth.subjects], entities.frames[predicted.subjects]
+    pair_counts = np.bincount(pair_frames, minlength=frame_count)
+    claims = _claims(entities, truth, predicted)
+    predicates = truth.predicates[claims.triplets]
+    scores = predicted.scores
+
+    def in_top(candidates: Floats, columns: Indices) -> NDArray[np.bool_]:
+        return _in_top(candidates, pair_frames, pair_counts, claims.pairs, columns)
+
+    sizes = [len(group.predicates) for group in groups]
+    firsts = np.cumsum(sizes) - sizes
+    best = np.stack(
+        [
+            first + scores[:, first : first + n].argmax(1)
+            for first, n in zip(firsts, sizes, strict=True)
+        ],
+        axis=1,
+    )
+    best_scores = np.take_along_axis(scores, best, axis=1)
+    group_of = np.repeat(np.arange(len(groups)), sizes)[predicates]
+    hits = {
+        "with": in_top(best_scores, group_of) & (best[claims.pairs, group_of] == predicates),
+        "no": in_top(scores, predicates),
+    }
+    if protocol.semi == "gaze":
+        passes = scores[claims.pairs, predicates] >= protocol.threshold
+        hits["semi"] = hits["no"] & passes & claims.own
+    else:
+        kept = np.where(scores > protocol.threshold, scores, ABSENT)
+        for index in (index for index, group in enumerate(groups) if group.exclusive):
+            kept[:, firsts[index] : firsts[index] + sizes[index]] = ABSENT
+            kept[np.arange(len(kept)), best[:, index]] = best_scores[:, index]
+        hits["semi"] = in_top(kept, predicates)
+
+    counted = np.full(len(true_frames), protocol.omitted_pairs == "missed")
+    counted[claims.triplets[claims.own]] = True
+    counted |= pair_counts[true_frames] == 0
+    totals = np.bincount(true_frames[counted], minlength=frame_count)
+    recalls = {name: np.full((len(CUTOFFS), frame_count), np.nan) for name in CONSTRAINTS}
+    for name in CONSTRAINTS:
+        for hit, recall in zip(hits[name], recalls[name], strict=True):
+            found = np.zeros_like(counted)
+            found[claims.triplets[hit]] = True
+            sums = np.bincount(true_frames, found & counted, minlength=frame_count)
+            np.divide(sums, totals, out=recall, where=totals > 0)
+    return recalls
+
+
+def _claims(entities: Entities, truth: Triplets, predicted: ScoredPairs) -> _Claims:
+    """STTran lets a prediction about an entity count for its near-identical twins too."""
+    aliases, starts, counts = _aliases(entities)
+    by_subject, subjects = spans(starts[truth.subjects], counts[truth.subjects])
+    true_objects = truth.objects[by_subject]
+    by_object, objects = spans(starts[true_objects], counts[true_objects])
+    triplets = by_subject[by_object]
+    keys = entities.pair_keys(aliases[subjects][by_object], aliases[objects])
+    predicted_keys = entities.pair_keys(predicted.subjects, predicted.objects)
+    pairs = np.searchsorted(predicted_keys, keys)
+    present = np.append(predicted_keys, -1)[pairs] == keys
+    own = keys == entities.pair_keys(truth.subjects, truth.objects)[triplets]
+    return _Claims(triplets[present], pairs[present], own[present])
+
+
+def _aliases(entities: Entities) -> tuple[Indices, Indices, Indices]:
+    """Each entity and those of its class that overlap it, with the start and count of each run."""
+    everyone = np.arange(len(entities.classes))
+    one, other = entities.others_in_frame(everyone)
+    alike = entities.classes[one] == entities.classes[other]
+    one, other = one[alike], other[alike]
+    twins = _overlap(entities.boxes[one], entities.boxes[other]) >= _MIN_OVERLAP
+    owners = np.concatenate([everyone, one[twins]])
+    aliases = np.concatenate([everyone, other[twins]])[np.argsort(owners, kind="stable")]
+    counts = np.bincount(owners, minlength=len(everyone))
+    return aliases, np.cumsum(counts) - counts, counts
+
+
+def _overlap(first: Floats, second: Floats) -> Floats:
+    """Intersection over union, with both edges inside the box as STTran counts pixels."""
+
+    def area(low: Floats, high: Floats) -> Floats:
+        sides = np.maximum(high - low + 1, 0)
+        return sides[:, 0] * sides[:, 1]
+
+    shared = area(np.maximum(first, second)[:, :2], np.minimum(first, second)[:, 2:])
+    union = area(first[:, :2], first[:, 2:]) + area(second[:, :2], second[:, 2:]) - shared
+    return shared / np.maximum(union, 1)
+
+
+def _in_top(
+    scores: Floats, pair_frames: Indices, pair_counts: Indices, pairs: Indices, columns: Indices
+) -> NDArray[np.bool_]:
+    """(cutoffs, entries): whether each `scores[pairs, columns]` is in its frame's top K."""
+    width = scores.shape[1]
+    starts = np.cumsum(pair_counts) - pair_counts
+    # The best score that each cutoff leaves out. Frames with equally many pairs sort together.
+    left_out = np.full((len(CUTOFFS), len(pair_counts)), ABSENT)
+    for count in np.flatnonzero(np.bincount(pair_counts)):
+        if count * width > min(CUTOFFS):
+            frames = np.flatnonzero(pair_counts == count)
+            ranked = scores[starts[frames, None] + np.arange(count)].reshape(len(frames), -1)
+            ranked.sort()
+            for row, cutoff in enumerate(CUTOFFS):
+                if cutoff < count * width:
+                    left_out[row, frames] = ranked[:, -1 - cutoff]
+
+    frames, values = pair_frames[pairs], scores[pairs, columns]
+    bounds = left_out[:, frames]
+    inside: NDArray[np.bool_] = values > bounds
+    # An entry that equals the bound needs its exact rank.
+    tied = np.flatnonzero((values == bounds).any(axis=0) & (values > ABSENT))
+    for count in np.flatnonzero(np.bincount(pair_counts[frames[tied]])):
+        entries = tied[pair_counts[frames[tied]] == count]
+        first = starts[frames[entries], None]
+        rivals = scores[first + np.arange(count)].reshape(len(entries), -1)
+        place = (pairs[entries, None] - first) * width + columns[entries, None]
+        value = values[entries, None]
+        ahead = (rivals > value) | ((rivals == value) & (np.arange(count * width) < place))
+        inside[:, entries] = np.count_nonzero(ahead, axis=1) < np.array(CUTOFFS)[:, None]
+    return inside

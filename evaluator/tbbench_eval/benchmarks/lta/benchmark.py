@@ -1,0 +1,135 @@
+"""LTA behind the benchmark interface."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import msgspec
+import numpy as np
+
+from tbbench.activity.lta import HORIZON, HORIZONS, OBSERVED, Taxonomy
+from tbbench.activity.vocabulary import read_vocabulary
+from tbbench.errors import InputError
+from tbbench.prompts.lta import few_shot_prompt, option_prompt
+from tbbench_eval.benchmarks.activity import SequenceBenchmark, unnest
+from tbbench_eval.benchmarks.base import Floor, Metric, Reject, Sample, Scores
+from tbbench_eval.benchmarks.lta.mapping import ActionMapper
+from tbbench_eval.benchmarks.lta.metrics import PARTS, Actions, area_under_curve, edit_distances
+from tbbench_eval.benchmarks.lta.reading import Forecasts, read_forecasts
+from tbbench_eval.benchmarks.steps.edit_distance import NO_LABEL, Labels
+
+
+class LtaBenchmark(SequenceBenchmark[Forecasts]):
+    prompt_columns: ClassVar[tuple[str, ...]] = ("history", "position")
+
+    @cached_property
+    def _taxonomy(self) -> Taxonomy:
+        return read_vocabulary(self.rows.split, Taxonomy)
+
+    @cached_property
+    def _mapper(self) -> ActionMapper:
+        return ActionMapper(self._taxonomy, self.options["mapper"])
+
+    def prompt(self, row: Mapping[str, Any], *, options: bool = True, frames: int = 0) -> str:
+        if options:
+            return option_prompt(row["history"], self._taxonomy)
+        return few_shot_prompt(row["history"] or [], position=row["position"])
+
+    def read(self, predictions: Sequence[Any], reject: Reject) -> Forecasts:
+        return read_forecasts(predictions, self._mapper, reject)
+
+    def score(self, readings: Forecasts) -> Scores:
+        verbs, nouns = readings.actions
+        metrics = self._metrics(readings.actions)
+        headline = ("metrics", str(HORIZON), "action")
+        final = {m.path[2]: m.values for m in metrics if m.path[:2] == headline[:2]}
+        given = (verbs != NO_LABEL) | (nouns != NO_LABEL)
+
+        def sample(position: int) -> Sample:
+            candidates = [
+                self._texts(verbs[position, rank], nouns[position, rank])
+                for rank in np.flatnonzero(given[position].any(axis=1))
+            ]
+            distances = ", ".join(f"{part} {final[part][position]:.2f}" for part in PARTS)
+            return Sample(
+                question=f"Observed: {', '.join(self.rows.column('history')[position])}.",
+                truth=self._texts(self._truth.verbs[position], self._truth.nouns[position]),
+                reading=candidates or None,
+                correct=final["action"][position] == 0,
+                reason=f"edit distance at Z={HORIZON}: {distances}",
+            )
+
+        return Scores(
+            metrics,
+            headline,
+            unread=~given.any(axis=(1, 2)),
+            sample=sample,
+            counts={"unmatched_steps": readings.unmatched_steps},
+            notes=[self.history_note],
+        )
+
+    def floor(self) -> Floor:
+        return Floor(
+            f"the {OBSERVED} observed actions, repeated, as one candidate; it uses the true "
+            "history, which the paper's models did not have",
+            self._metrics(self._repeated_history()),
+        )
+
+    def blind_predictions(self) -> list[dict[str, list[list[int]]]]:
+        if not self.rows.has_answers:
+            raise InputError(f"{self.rows.name} has no labelled history to repeat")
+        return _by_row(self._repeated_history())
+
+    def submission(self, readings: Forecasts) -> bytes:
+        """A missing candidate repeats the first, and a missing label is -1; neither can gain."""
+        verbs, nouns = readings.actions
+        empty = ((verbs == NO_LABEL) & (nouns == NO_LABEL)).all(axis=2, keepdims=True)
+        filled = Actions(*(np.where(empty, labels[:, :1], labels) for labels in readings.actions))
+        return msgspec.json.encode(dict(zip(self.rows.ids, _by_row(filled), strict=True)))
+
+    @cached_property
+    def _truth(self) -> Actions:
+        return self._labels("future", HORIZON)
+
+    def _labels(self, prefix: str, length: int) -> Actions:
+        columns = (unnest(self.rows.arrow(f"{prefix}_{part}"))[0] for part in Actions._fields)
+        return Actions(*(np.from_dlpack(column).reshape(-1, length) for column in columns))
+
+    def _repeated_history(self) -> Actions:
+        cycle = np.arange(HORIZON) % OBSERVED
+        return Actions(*(labels[:, None, cycle] for labels in self._labels("history", OBSERVED)))
+
+    def _metrics(self, candidates: Actions) -> list[Metric]:
+        distances = edit_distances(self._truth, candidates)
+        figures = [
+            *(
+                (str(z), f"ED@{z}", part, distances[part][z - 1])
+                for z in HORIZONS
+                for part in PARTS
+            ),
+            *(("aued", "AUED", part, area_under_curve(distances[part])) for part in PARTS),
+        ]
+        return [
+            Metric(
+                ("metrics", key, part),
+                f"{name} {part}",
+                values,
+                percent=False,
+                lower_is_better=True,
+            )
+            for key, name, part, values in figures
+        ]
+
+    def _texts(self, verbs: Labels, nouns: Labels) -> list[str]:
+        # NO_LABEL is -1, the last place.
+        verb_names, noun_names = self._shown_names
+        return [f"{verb_names[v]} {noun_names[n]}" for v, n in zip(verbs, nouns, strict=True)]
+
+    @cached_property
+    def _shown_names(self) -> tuple[list[str], list[str]]:
+        return [*self._mapper.verbs.short, "?"], [*self._mapper.nouns.short, "?"]
+
+
+def _by_row(actions: Actions) -> list[dict[str, list[list[int]]]]:
+    rows = zip(actions.verbs.tolist(), actions.nouns.tolist(), strict=True)
+    return [{"verb": verbs, "noun": nouns} for verbs, nouns in rows]

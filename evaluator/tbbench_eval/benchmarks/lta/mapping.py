@@ -1,0 +1,135 @@
+"""From the text of one action to a verb and a noun of the taxonomy."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from tbbench.activity.lta import Taxonomy, head, short_names
+from tbbench_eval.benchmarks.steps.edit_distance import NO_LABEL
+from tbbench_eval.benchmarks.steps.embedding import SentenceEmbedder
+from tbbench_eval.benchmarks.steps.words import (
+    DETERMINERS,
+    PREPOSITIONS,
+    Phrases,
+    word_set,
+    words_of,
+)
+
+Action = tuple[int, int]
+
+_MAX_VERB_WORDS = 8
+_PHRASE_ENDS = PREPOSITIONS | {"of", "and", "then", "while", "that"}
+_PARTICLES = word_set("up down back away again aside together")
+
+
+class LabelNames:
+    """The verbs or the nouns of a taxonomy, by name and by keyword."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self.short = short_names(names)
+        self._ids = {
+            _spelling(name): label
+            for spellings in (names, self.short)
+            for label, name in enumerate(spellings)
+        }
+
+    def named(self, text: str) -> int | None:
+        return self._ids.get(_spelling(text))
+
+    @cached_property
+    def keywords(self) -> Phrases[int]:
+        """Heads first, then the synonyms in brackets."""
+        brackets = [
+            {part.strip(" _") for part in re.split(r"[(),/]", name)[1:]} - {""}
+            for name in self._names
+        ]
+        # A word in several brackets, such as "tool", tells heads apart and is no synonym.
+        uses = Counter(synonym for synonyms in brackets for synonym in synonyms)
+        keywords: Phrases[int] = Phrases()
+        for label, name in enumerate(self._names):
+            keywords.add(head(name), label)
+        for label, synonyms in enumerate(brackets):
+            for synonym in sorted(synonyms):
+                if self.short[label] != head(self._names[label]):
+                    keywords.add(f"{head(self._names[label])} {synonym}", label)
+                if uses[synonym] == 1:
+                    keywords.add(synonym, label)
+        return keywords
+
+
+class ActionMapper:
+    """An action in the taxonomy's own names is read alike under every `mapper`."""
+
+    def __init__(self, taxonomy: Taxonomy, mapper: str) -> None:
+        self.verbs, self.nouns = LabelNames(taxonomy.verbs), LabelNames(taxonomy.nouns)
+        self._embedder = SentenceEmbedder() if mapper == "sbert" else None
+
+    def is_verb(self, word: str) -> bool:
+        return self.verbs.keywords.get(word) is not None and self.nouns.keywords.get(word) is None
+
+    def map(self, texts: Iterable[str]) -> dict[str, Action]:
+        """The (verb, noun) of each distinct text, with NO_LABEL for a part that is not found."""
+        literal = {text: self._literal(text) for text in dict.fromkeys(texts)}
+        actions = {text: action for text, action in literal.items() if action}
+        rest = {
+            text: list(filter(str.isalpha, words_of(text))) for text in literal if not literal[text]
+        }
+        if self._embedder:
+            return actions | self._by_similarity(rest, self._embedder)
+        return actions | {text: self._by_keywords(words) for text, words in rest.items()}
+
+    def _literal(self, text: str) -> Action | None:
+        parts = text.split(maxsplit=_MAX_VERB_WORDS)
+        for cut in range(len(parts) - 1, 0, -1):
+            verb = self.verbs.named(" ".join(parts[:cut]))
+            if verb is not None and (noun := self.nouns.named(" ".join(parts[cut:]))) is not None:
+                return verb, noun
+        return None
+
+    def _by_keywords(self, words: list[str]) -> Action:
+        for index, word in enumerate(words):
+            verb, length = self.verbs.keywords.at(words, index)
+            if index and words[index - 1] in DETERMINERS | PREPOSITIONS - {"to"}:
+                continue
+            # "turns the tap off"
+            phrasal = self.verbs.keywords.get(word, words[-1]) if length < 2 else None
+            if (verb := verb if phrasal is None else phrasal) is not None:
+                noun = self._object(words[index + max(1, length) :])
+                return verb, self._object(words[:index]) if noun == NO_LABEL else noun
+        return NO_LABEL, self._object(words)
+
+    def _object(self, words: list[str]) -> int:
+        """The last noun of the first phrase that has one: "a coffee cup on a tray" is a cup."""
+        found, index = NO_LABEL, 0
+        while index < len(words) and (found == NO_LABEL or words[index] not in _PHRASE_ENDS):
+            noun, length = self.nouns.keywords.at(words, index)
+            if noun is not None and words[index] not in _PARTICLES:
+                found = noun
+            index += max(1, length)
+        return found
+
+    def _by_similarity(
+        self, texts: dict[str, list[str]], embedder: SentenceEmbedder
+    ) -> dict[str, Action]:
+        """The paper's rule: each word's nearest label. The closest word gives each part."""
+        skipped = DETERMINERS | _PHRASE_ENDS | _PARTICLES
+        content = {text: [w for w in words if w not in skipped] for text, words in texts.items()}
+        distinct = sorted({word for words in content.values() for word in words})
+        verbs = dict(zip(distinct, embedder.nearest(distinct, self.verbs.short), strict=True))
+        nouns = dict(zip(distinct, embedder.nearest(distinct, self.nouns.short), strict=True))
+        actions = dict.fromkeys(texts, (NO_LABEL, NO_LABEL))
+        for text, words in content.items():
+            if words:
+                # A verb precedes its object, so it is not the last word. Ties go to the first.
+                at, verb = max(
+                    enumerate(words[:-1] or words), key=lambda w: round(verbs[w[1]][1], 3)
+                )
+                noun = max(words[at + 1 :] or words, key=lambda word: round(nouns[word][1], 3))
+                actions[text] = verbs[verb][0], nouns[noun][0]
+        return actions
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("_", " ").strip()

@@ -1,0 +1,39 @@
+"""Ego4D's edit distance: Levenshtein over the horizon, best of K candidates, with no swaps."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tbbench_eval.benchmarks.steps.edit_distance import Labels, match_masks, prefix_distances
+
+PARTS = ("verb", "noun", "action")
+# Few enough that the work stays in the processor's cache.
+_ROWS_AT_ONCE = 1024
+
+
+class Actions(NamedTuple):
+    """Label ids: (N, Z) for the truth, and (N, K, Z) for candidates."""
+
+    verbs: Labels
+    nouns: Labels
+
+
+def edit_distances(truth: Actions, candidates: Actions) -> dict[str, NDArray[np.float64]]:
+    """For each part, (Z, N) distances at horizons 1 to Z. Each picks its own best candidate."""
+    count, length = truth.verbs.shape
+    edits = np.empty((len(PARTS), length, count), np.uint8)
+    for start in range(0, count, _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        verbs = match_masks(truth.verbs[rows], candidates.verbs[rows])
+        nouns = match_masks(truth.nouns[rows], candidates.nouns[rows])
+        for part, masks in enumerate((verbs, nouns, verbs & nouns)):
+            edits[part, :, rows] = prefix_distances(masks).min(axis=1)
+    return dict(zip(PARTS, edits / np.arange(1, length + 1)[:, None], strict=True))
+
+
+def area_under_curve(distances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """AUED of each row: the trapezoid mean of its distances over the horizons."""
+    return np.asarray(distances.sum(axis=0) - (distances[0] + distances[-1]) / 2) / (
+        len(distances) - 1
+    )

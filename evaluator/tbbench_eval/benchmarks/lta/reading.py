@@ -1,0 +1,144 @@
+"""LTA predictions as label ids: the challenge's own format, lists of actions, or free text."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+
+from tbbench.activity.lta import CANDIDATES, HORIZON
+from tbbench_eval.benchmarks.base import Reject
+from tbbench_eval.benchmarks.lta.mapping import ActionMapper, LabelNames
+from tbbench_eval.benchmarks.lta.metrics import Actions
+from tbbench_eval.benchmarks.steps.answers import embedded_json, final_answer
+from tbbench_eval.benchmarks.steps.candidates import CandidateReader
+from tbbench_eval.benchmarks.steps.edit_distance import NO_LABEL
+
+_pack_candidate = struct.Struct(f"{HORIZON}h").pack
+_NO_CANDIDATE = _pack_candidate(*[NO_LABEL] * HORIZON)
+_NO_PREDICTION = _NO_CANDIDATE * (2 * CANDIDATES)
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    """Always K candidates of Z actions: whatever is missing is NO_LABEL, which earns nothing."""
+
+    actions: Actions
+    unmatched_steps: int
+
+
+class _Malformed(ValueError):
+    pass
+
+
+def read_forecasts(predictions: Sequence[Any], mapper: ActionMapper, reject: Reject) -> Forecasts:
+    reader = CandidateReader(mapper.is_verb, lambda item: _action_text(item, mapper))
+    packed = [_NO_PREDICTION] * len(predictions)
+    texts: dict[int, list[list[str]]] = {}
+    for position, prediction in enumerate(predictions):
+        if isinstance(prediction, str) and "verb" in prediction:
+            embedded = embedded_json(final_answer(prediction))
+            prediction = embedded if _label_lists(embedded) else prediction
+        try:
+            if lists := _label_lists(prediction):
+                packed[position] = _pack_labels(*lists, mapper)
+            elif candidates := reader.read(prediction):
+                _check_count(len(candidates))
+                texts[position] = [candidate[:HORIZON] for candidate in candidates]
+            elif prediction and not isinstance(prediction, str):
+                raise _Malformed('expected {"verb": [[ids]], "noun": [[ids]]}, actions or text')
+        except _Malformed as error:
+            reject(position, str(error))
+
+    labels = np.frombuffer(bytearray().join(packed), np.int16).reshape(-1, 2, CANDIDATES, HORIZON)
+    sizes = np.array([len(mapper.verbs.short), len(mapper.nouns.short)], np.int16)[:, None, None]
+    foreign = (labels >= sizes) | (labels < NO_LABEL)
+    labels[foreign] = NO_LABEL
+    unmatched = int(np.count_nonzero(foreign[:, 0] | foreign[:, 1]))
+
+    actions = mapper.map(text for row in texts.values() for plan in row for text in plan)
+    for position, candidates in texts.items():
+        for rank, plan in enumerate(candidates):
+            if pairs := [actions[text] for text in plan]:
+                labels[position, :, rank, : len(pairs)] = list(zip(*pairs, strict=True))
+                unmatched += sum(NO_LABEL in pair for pair in pairs)
+    return Forecasts(Actions(labels[:, 0], labels[:, 1]), unmatched)
+
+
+def _label_lists(prediction: Any) -> tuple[Any, Any] | None:
+    if isinstance(prediction, dict):
+        for verb, noun in (("verb", "noun"), ("verbs", "nouns")):
+            if verb in prediction and noun in prediction:
+                return prediction[verb], prediction[noun]
+    return None
+
+
+def _check_count(candidates: int) -> None:
+    if candidates > CANDIDATES:
+        raise _Malformed(
+            f"{candidates} candidates, but at most {CANDIDATES} are allowed, each a list of "
+            f"{HORIZON} actions"
+        )
+
+
+def _pack_labels(verbs: Any, nouns: Any, mapper: ActionMapper) -> bytes:
+    try:  # the challenge's exact shape needs no walk through its values
+        if len(verbs) == len(nouns) == CANDIDATES:
+            return b"".join(starmap(_pack_candidate, (*verbs, *nouns)))
+    except (TypeError, struct.error):
+        pass
+    verbs, nouns = _candidates(verbs), _candidates(nouns)
+    _check_count(max(len(verbs), len(nouns)))
+    if len(verbs) != len(nouns):
+        raise _Malformed(f"{len(verbs)} verb candidates but {len(nouns)} noun candidates")
+    packed = b""
+    for candidates, names in ((verbs, mapper.verbs), (nouns, mapper.nouns)):
+        for candidate in candidates:
+            ids = [_label(value, names) for value in candidate[:HORIZON]]
+            packed += _pack_candidate(*ids, *[NO_LABEL] * (HORIZON - len(ids)))
+        packed += _NO_CANDIDATE * (CANDIDATES - len(candidates))
+    return packed
+
+
+def _candidates(labels: Any) -> list[list[Any]]:
+    labels = labels.tolist() if isinstance(labels, np.ndarray) else labels
+    if not isinstance(labels, list):
+        return [[labels]]
+    return labels if all(isinstance(item, list) for item in labels) else [labels]
+
+
+def _label(value: Any, names: LabelNames) -> int:
+    """An id, or a name's id. What the taxonomy lacks gets the first id beyond it."""
+    foreign = len(names.short)
+    if value is None:
+        return NO_LABEL
+    if isinstance(value, str) and not value.isdecimal():
+        found = names.named(value)
+        found = names.keywords.get(*value.lower().split()) if found is None else found
+        return foreign if found is None else found
+    if isinstance(value, int | np.integer | str) or (isinstance(value, float) and value % 1 == 0):
+        number = int(value[:9] if isinstance(value, str) else value)
+        return number if NO_LABEL <= number < foreign else foreign
+    raise _Malformed(f"{str(value)[:40]} is neither a label id nor a name")
+
+
+def _action_text(item: Any, mapper: ActionMapper) -> str | None:
+    """The text of {"verb": ..., "noun": ...} or of a [verb, noun] pair, by id or by name."""
+    match item:
+        case {"verb": int() | str() as verb, "noun": int() | str() as noun}:
+            pass
+        case [int() as verb, int() as noun]:
+            pass
+        case [str() as verb, str() as noun] if " " not in verb or mapper.verbs.named(verb):
+            pass
+        case _:
+            return None
+    return f"{_name(verb, mapper.verbs)} {_name(noun, mapper.nouns)}"
+
+
+def _name(label: int | str, names: LabelNames) -> str:
+    if isinstance(label, str):
+        return label
+    return names.short[label] if 0 <= label < len(names.short) else "?"
