@@ -3,8 +3,8 @@
     python -m benchmarks.scoring [--sizes 2000 250000] [--repeats 3] [--keep DIR]
 
 The baseline loads the rows with `datasets` (warm cache, text columns only) and applies the paper
-protocol. Answers are 40% bare, 45% a sentence or two and 15% reasoning traces; each has its own
-numbers, so only bare labels repeat. The 2,000 rows hold real-sized pictures; larger sets hold none.
+protocol row by row. Answers are 40% bare, 45% a sentence or two and 15% reasoning traces, with
+numbers of their own. The 2,000 rows hold real-sized pictures; larger sets hold none.
 """
 
 import argparse
@@ -102,7 +102,13 @@ def write_inputs(folder: Path, size: int) -> None:
 
 def measure(command: list[str], folder: Path) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes of one process."""
-    environment = os.environ | {"HF_HOME": str(folder / "cache"), "HF_HUB_OFFLINE": "1"}
+    environment = os.environ | {
+        "HF_HOME": str(folder / "cache"),
+        "HF_HUB_OFFLINE": "1",
+        "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
+    }
+    # An installed package has its bytecode, so a checkout may keep it too.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

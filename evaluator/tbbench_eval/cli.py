@@ -110,4 +110,5 @@ def _no_cycle_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()
         gc.enable()

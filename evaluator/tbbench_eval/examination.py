@@ -1,6 +1,8 @@
 """Joining predictions to rows and finding every fault in them. No true answer is needed."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count, repeat
 from typing import Any
 
 from tbbench_eval.benchmarks import load_benchmark
@@ -73,27 +75,33 @@ def _join(predictions: Predictions, rows: Rows) -> tuple[list[int], dict[str, st
         )
         faults.append(Fault("wrong dataset version", detail))
 
-    position = dict(zip(rows.ids, range(len(rows)), strict=True))
-    faulted = {fault.id for fault in faults}
-    entries = [-1] * len(rows)
+    answers: Iterable[tuple[str, int]] = zip(predictions.ids, count())
     failures = dict(record.failures) if record else {}
-    lines = predictions.lines
-    for entry, (row_id, value) in enumerate(zip(predictions.ids, predictions.values, strict=True)):
-        at = position.get(row_id)
-        if at is None:
-            if row_id not in faulted:
-                faults.append(Fault("unknown id", f"not in {rows.name}", lines[entry], row_id))
-        elif type(value) is Failure:
-            failures[row_id] = value.error
-        elif entries[at] >= 0:
-            first = f"first on line {lines[entries[at]]}"
-            faults.append(Fault("duplicate id", first, lines[entry], row_id))
-        else:
-            entries[at] = entry
+    if Failure in set(map(type, predictions.values)):
+        outcomes = list(zip(predictions.ids, predictions.values, strict=True))
+        failures |= {row_id: value.error for row_id, value in outcomes if type(value) is Failure}
+        answers = [each for each in answers if type(predictions.values[each[1]]) is not Failure]
+    entry_of = dict(answers)
+    entries = list(map(entry_of.get, rows.ids, repeat(-1)))
+    if len(entries) - entries.count(-1) < len(predictions.ids):
+        faults += _id_faults(predictions, rows)
     # A request that failed and then succeeded is simply answered.
-    failures = {
-        row_id: error
-        for row_id, error in failures.items()
-        if row_id in position and entries[position[row_id]] < 0
-    }
+    unanswered = (row_id for row_id, entry in zip(rows.ids, entries, strict=True) if entry < 0)
+    failures = (
+        {row_id: failures[row_id] for row_id in unanswered if row_id in failures}
+        if failures
+        else {}
+    )
     return entries, failures, faults
+
+
+def _id_faults(predictions: Predictions, rows: Rows) -> Iterator[Fault]:
+    known = {*rows.ids, *(fault.id for fault in predictions.faults)}
+    first_lines: dict[str, int] = {}
+    for row_id, value, line in zip(
+        predictions.ids, predictions.values, predictions.lines, strict=True
+    ):
+        if row_id not in known:
+            yield Fault("unknown id", f"not in {rows.name}", line, row_id)
+        elif type(value) is not Failure and first_lines.setdefault(row_id, line) != line:
+            yield Fault("duplicate id", f"first on line {first_lines[row_id]}", line, row_id)

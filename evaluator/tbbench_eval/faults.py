@@ -28,7 +28,7 @@ def list_faults(faults: Iterable[Fault]) -> list[str]:
     by_kind: dict[str, list[Fault]] = {}
     for fault in faults:
         by_kind.setdefault(fault.kind, []).append(fault)
-    lines = []
+    lines: list[str] = []
     for kind, found in by_kind.items():
         lines += map(str, found[:_NAMED_PER_KIND])
         if rest := found[_NAMED_PER_KIND:]:

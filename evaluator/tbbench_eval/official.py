@@ -38,8 +38,8 @@ def release_files(folder: Path) -> dict[str, list[Path]]:
         ):
             relative = path.relative_to(folder)
             litter = any(part.startswith((".", "__MACOSX", "cache-")) for part in relative.parts)
-            if not litter and (split := _SPLIT_NAME.search(relative.as_posix())):
-                found.setdefault(split[1], []).append(path)
+            if not litter and (named := _SPLIT_NAME.search(relative.as_posix())):
+                found.setdefault(named[1], []).append(path)
         if found:
             break
     for split, paths in found.items():

@@ -4,13 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from tbbench.dataset.reader import Split
+from tbbench.dataset.reader import Split, open_shard
 from tbbench.errors import InputError
 
 Key = TypeVar("Key", bound=Hashable)
@@ -120,7 +122,19 @@ class SplitRows(Rows):
         return self.split.config.synthetic
 
     def _read(self, name: str) -> list[Any]:
-        values: list[Any] = self.split.read([name])[name].to_pylist()
+        values: list[Any] = []
+        for path in self.split.paths:
+            with open_shard(path) as shard:
+                leaves = [leaf.path for leaf in shard.schema if leaf.path.split(".")[0] == name]
+                repeating = leaves if name != "id" else None
+                with pq.ParquetFile(
+                    path, metadata=shard.metadata, read_dictionary=repeating
+                ) as file:
+                    for group in range(file.num_row_groups):
+                        for chunk in file.read_row_group(group, [name], use_threads=False)[
+                            0
+                        ].chunks:
+                            values += _to_list(chunk)
         return values
 
     def arrow(self, name: str) -> pa.ChunkedArray:
@@ -145,3 +159,19 @@ class SplitRows(Rows):
         own = {at if self.positions is None else self.positions[at]: at for at in positions}
         for at, row in self.split.rows_at(own, ["images"]):
             yield own[at], [image["bytes"] for image in row["images"] or ()]
+
+
+def _to_list(array: pa.Array) -> list[Any]:
+    """As `to_pylist`, but equal strings are one object: a fraction of the time and memory."""
+    values: list[Any]
+    if pa.types.is_dictionary(array.type) and not array.null_count:
+        distinct = np.array(array.dictionary.to_pylist(), object)
+        values = distinct[np.from_dlpack(array.indices)].tolist()
+    elif pa.types.is_list(array.type) and not array.null_count:
+        items = _to_list(array.values)
+        values = [
+            items[start:end] for start, end in pairwise(np.from_dlpack(array.offsets).tolist())
+        ]
+    else:
+        values = array.to_pylist()
+    return values

@@ -95,15 +95,17 @@ def _spread(values: Floats, strata: Codes | None, groups: Codes | None) -> _Spre
         return plain
 
     # A cell is the rows that one group has in one stratum.
-    cells, cell_of_row = np.unique(groups * len(sizes) + strata, return_inverse=True)
+    cell_of_row = groups * len(sizes) + strata
+    cell_sizes = np.bincount(cell_of_row)
+    cells = np.flatnonzero(cell_sizes)
     cell_group, cell_stratum = np.divmod(cells, len(sizes))
-    leverage = np.bincount(cell_of_row) / sizes[cell_stratum]
+    leverage = cell_sizes[cells] / sizes[cell_stratum]
     shared = leverage < 1
     if not shared.any():
         return plain
     cell_group, leverage = cell_group[shared], leverage[shared]
     # Residuals are shrunk by their own group's pull on the mean; this undoes it (CR2).
-    sums = np.bincount(cell_of_row, residuals)[shared] / np.sqrt(1 - leverage)
+    sums = np.bincount(cell_of_row, residuals)[cells[shared]] / np.sqrt(1 - leverage)
     totals = np.bincount(cell_group, sums)
     variance = float(totals @ totals + independent[cell_stratum[~shared]].sum())
     # A few large groups count for few, however many small ones there are.

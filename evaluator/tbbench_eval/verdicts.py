@@ -31,7 +31,7 @@ def true_numbers(kind: QuestionKind, answers: Sequence[str]) -> Floats:
         raise InputError(f"a true answer of {kind.task} is no number: {error}") from error
     if kind.unit == "degrees":
         turned = np.abs(numbers) % 360
-        return np.minimum(turned, 360 - turned)
+        numbers = np.minimum(turned, 360 - turned)
     return numbers
 
 

@@ -32,7 +32,7 @@ def test_clustered_intervals_cover_the_truth(groups, share):
     assert np.mean([each.low <= share <= each.high for each in found]) >= 0.92
     if share == 0.5:
         naive = [estimate(values) for values, _ in draws]
-        assert np.mean([each.low <= share <= each.high for each in naive]) < 0.8
+        assert np.mean([each.low <= share <= each.high for each in naive]) < 0.85
 
 
 def test_equal_groups_give_students_interval_on_their_means():

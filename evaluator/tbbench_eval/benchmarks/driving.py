@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
+from operator import attrgetter
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
@@ -49,15 +51,20 @@ class _Part:
     positions: NDArray[np.intp]
     truths: NDArray[Any]
 
-    def readings(self, values: Sequence[Any]) -> NDArray[Any]:
+    def readings(self, values: NDArray[np.object_]) -> NDArray[Any]:
         """These rows' readings; no reading is NaN, or the place after the last label."""
-        own = [values[at] for at in self.positions.tolist()]
-        return np.array(own, float) if self.kind.unit else _label_codes(self.kind, own)
+        own = values[self.positions]
+        return own.astype(float) if self.kind.unit else _label_codes(self.kind, own.tolist())
+
+    def unread(self, readings: NDArray[Any]) -> Flags:
+        return np.asarray(
+            np.isnan(readings) if self.kind.unit else readings == len(self.kind.labels)
+        )
 
     def right(self, readings: NDArray[Any]) -> Flags:
         if self.kind.unit:
             return verdicts.within_tolerance(self.kind, readings, self.truths)
-        return np.equal(readings, self.truths)
+        return np.asarray(readings == self.truths)
 
     def errors(self, readings: NDArray[Any]) -> NDArray[np.float64]:
         errors: NDArray[np.float64] = (readings - self.truths)[np.isfinite(readings)]
@@ -98,10 +105,11 @@ class Driving(Benchmark[Answers]):
         return Answers(texts, read_answers(texts, *map(self.rows.column, self.prompt_columns)))
 
     def score(self, readings: Answers) -> Scores:
-        values = [reading.value for reading in readings.readings]
+        values = np.fromiter(map(attrgetter("value"), readings.readings), object)
         parts = [(part, part.readings(values)) for part in self._parts]
-        by_default = np.zeros(len(values), bool)
+        by_default, unread = np.zeros((2, len(values)), bool)
         for part, read in parts:
+            unread[part.positions] = part.unread(read)
             by_default[part.positions] = part.right(read)
         tasks, questions, answers = map(self.rows.column, ("task", "question", "answer"))
         paper = self.options["protocol"] == "paper"
@@ -129,7 +137,7 @@ class Driving(Benchmark[Answers]):
         return Scores(
             self._metrics(correct, extras),
             _AVERAGE,
-            np.array([value is None for value in values], bool),
+            unread,
             sample,
             notes=[_PAPER_NOTE] if paper else [],
             gaps=[f"the average lacks {', '.join(absent)}"] if absent else [],
@@ -178,7 +186,8 @@ class Driving(Benchmark[Answers]):
     @cached_property
     def _parts(self) -> list[_Part]:
         task_codes, names = self._tasks
-        questions, choices, answers = map(self.rows.column, ("question", "choices", "answer"))
+        questions, choices = map(self.rows.column, ("question", "choices"))
+        answers = np.fromiter(self.rows.column("answer"), object)
         parts = []
         for code, task in enumerate(names):
             positions = np.flatnonzero(task_codes == code)
@@ -191,7 +200,7 @@ class Driving(Benchmark[Answers]):
                 kind_codes = kind_codes[shown_codes]
             for kind_code, kind in enumerate(kinds):
                 own = positions[kind_codes == kind_code]
-                parts.append(_Part(kind, own, _truths(kind, [answers[at] for at in own.tolist()])))
+                parts.append(_Part(kind, own, _truths(kind, answers[own].tolist())))
         return sorted(parts, key=lambda part: (names.index(part.kind.task), part.kind.name))
 
 
@@ -224,7 +233,7 @@ def _as_text(prediction: Any) -> str:
 
 def _label_codes(kind: QuestionKind, labels: Sequence[Any]) -> NDArray[np.intp]:
     codes = {label: code for code, label in enumerate(kind.labels)}
-    return np.array([codes.get(label, len(codes)) for label in labels], np.intp)
+    return np.fromiter(map(codes.get, labels, repeat(len(codes))), np.intp)
 
 
 def _truths(kind: QuestionKind, answers: Sequence[str]) -> NDArray[Any]:
@@ -241,7 +250,8 @@ def _add_extras(extras: Extras, part: _Part, readings: NDArray[Any], correct: Fl
         details["balanced_accuracy"] = balanced = 100 * mean(correct.astype(float), part.truths)
         cells["Balanced"] = f"{balanced:.1f}"
     elif len(errors := np.abs(part.errors(readings))):
-        median = float(np.median(errors))
+        # `np.median` would import the masked arrays, which takes longer than this.
+        median = float(np.sort(errors)[[(len(errors) - 1) // 2, len(errors) // 2]].mean())
         details.update(
             median_abs_error=median, mean_abs_error=float(errors.mean()), unit=part.kind.unit
         )

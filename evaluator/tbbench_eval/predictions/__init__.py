@@ -2,31 +2,28 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from tbbench.errors import InputError
 from tbbench_eval.faults import Fault
 from tbbench_eval.predictions.columns import Columns, plain_name
-from tbbench_eval.predictions.files import Broken, Keyed, Records, file_records, memory_records
-from tbbench_eval.predictions.layouts import (
-    FAILURE_MARKS,
-    Failure,
-    Layout,
-    LayoutError,
-    layout_of,
-)
+from tbbench_eval.predictions.files import file_records
+from tbbench_eval.predictions.layouts import Failure, Layout, LayoutError, layout_of
+from tbbench_eval.predictions.records import Broken, Keyed, Records, memory_records
 from tbbench_eval.run_record import RunRecord, read_run_record
 
 __all__ = ["Failure", "Predictions", "Source", "read_predictions"]
 
-MAX_BYTES = 4 << 30
+MAX_BYTES = 2 << 30
 # Rows that have all of these can be scored without a dataset.
 TRUTH_COLUMNS = ("task", "question", "answer")
 
 _MAX_FAULTS = 100_000
-_FAILURE_MARK_CHARS = 500
+# What VLMEvalKit and lmms-eval store in place of an answer when a request fails.
+_VLMEVALKIT_FAILURE = "Failed to obtain answer"
+_LMMS_EVAL_FAILURE = "[LMMS_EVAL_REQUEST_FAILED"
 
 Source = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
@@ -66,7 +63,7 @@ def read_predictions(
         predictions = Predictions("standard input")
         records = file_records(None, columns, encoding, max_bytes)
     else:
-        path = Path(fspath(source))
+        path = Path(source)
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a predictions file")
         predictions = Predictions(str(path), record=read_run_record(path))
@@ -79,12 +76,12 @@ def _collect(
     found: Predictions, records: Records, columns: Columns, own_columns: Sequence[str] | None
 ) -> None:
     layouts: dict[tuple[str, ...], tuple[Layout, dict[str, str]]] = {}
+    ids, values, lines = found.ids, found.values, found.lines
     for line, record in records:
-        own: dict[str, str] = {}
+        own = None
         try:
             if type(record) is dict or isinstance(record, Mapping):
-                names = tuple(record)
-                if names not in layouts:
+                if (names := tuple(record)) not in layouts:
                     layouts[names] = layout_of(names, columns), _own_names(names, own_columns)
                 layout, own = layouts[names]
                 row_id, value = layout(record)
@@ -95,9 +92,10 @@ def _collect(
                 raise LayoutError("broken line", reason)
             row_id = row_id.strip() if type(row_id) is str else _number_as_id(row_id)
             if not row_id:
-                if not own or columns.ids(record):
-                    named = isinstance(record, Keyed) or columns.ids(record)
-                    raise LayoutError("no id", "it is empty" if named else columns.advice(record))
+                if isinstance(record, Keyed) or columns.ids(record):
+                    raise LayoutError("no id", "it is empty")
+                if not own:
+                    raise LayoutError("no id", columns.advice(record))
                 row_id = str(line)
         except LayoutError as error:
             found.faults.append(Fault(error.args[0], error.args[1], line))
@@ -107,15 +105,13 @@ def _collect(
             continue
         if type(value) is not str:
             value = "" if value is None else value
-        elif len(value) < _FAILURE_MARK_CHARS and (
-            FAILURE_MARKS[0] in value or FAILURE_MARKS[1] in value
-        ):
+        elif "F" in value and (_VLMEVALKIT_FAILURE in value or _LMMS_EVAL_FAILURE in value):
             value = Failure(value)
         if own:
-            found.own_rows[len(found.ids)] = {name: record[key] for name, key in own.items()}
-        found.ids.append(row_id)
-        found.values.append(value)
-        found.lines.append(line)
+            found.own_rows[len(ids)] = {name: record[key] for name, key in own.items()}
+        ids.append(row_id)
+        values.append(value)
+        lines.append(line)
 
 
 def _own_names(names: tuple[str, ...], own_columns: Sequence[str] | None) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """Which columns of a record hold the id and the prediction."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 _IDS = ("id", "question_id", "questionid", "sample_id", "qid", "uid", "custom_id")
 # VLMEvalKit numbers its rows in `index`, and so does pandas, so any other name comes first.
@@ -27,7 +27,7 @@ _SECOND_CHOICE_PREDICTIONS = ("text",)
 
 def plain_name(name: object) -> str:
     """A column's name, whatever its case and spacing."""
-    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+    return "_".join(str(name).lower().replace("-", " ").split())
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Columns:
         alone = ("answer",) if len(names) == 2 else ()
         return _find(names, self.prediction, _PREDICTIONS, _SECOND_CHOICE_PREDICTIONS + alone)
 
-    def is_header(self, names: Iterable[str]) -> bool:
+    def is_header(self, names: Iterable[Any]) -> bool:
         names = [name for name in names if name != ""]
         return len(names) > 1 and bool(self.ids(names) or self.predictions(names))
 

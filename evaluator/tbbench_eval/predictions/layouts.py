@@ -10,9 +10,6 @@ Record = Mapping[str, Any]
 # Gives a record's id (None where it has none) and its prediction or `Failure`.
 Layout = Callable[[Record], tuple[Any, Any]]
 
-# What VLMEvalKit and lmms-eval store in place of an answer when a request fails.
-FAILURE_MARKS = ("Failed to obtain answer", "[LMMS_EVAL_REQUEST_FAILED")
-
 
 class Failure(NamedTuple):
     """A request that gave no answer."""

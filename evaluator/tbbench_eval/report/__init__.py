@@ -149,7 +149,7 @@ class Report:
 
     def _statuses(self) -> np.ndarray[Any, np.dtype[np.intp]]:
         statuses = np.where(self.scores.unread, Status.UNREAD, Status.READ)
-        ids, failures = self.rows.ids, self.examination.failures
-        for at in [at for at, value in enumerate(self.examination.values) if value is None]:
-            statuses[at] = Status.FAILED if ids[at] in failures else Status.MISSING
+        statuses[[value is None for value in self.examination.values]] = Status.MISSING
+        if failures := self.examination.failures:
+            statuses[[row_id in failures for row_id in self.rows.ids]] = Status.FAILED
         return statuses

@@ -1,0 +1,88 @@
+"""JSON Lines, and JSON documents: a list of rows, or one object of predictions by id."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from tbbench_eval.predictions.columns import Columns
+from tbbench_eval.predictions.records import Broken, Records, memory_records, told_apart
+
+_WRAPPER_KEYS = ("predictions", "results", "samples", "data")
+# An object with more keys than this is no single row.
+_MAX_COLUMNS = 200
+
+
+class _Key:
+    """A key that equals no other, so that a repeated id is kept and can be reported."""
+
+    def __init__(self, _type: type, text: str) -> None:
+        self.text = text
+
+
+def json_records(first: list[str], blocks: Iterator[list[str]], columns: Columns) -> Records:
+    """The records in blocks of lines, of which the first tells lines from a document."""
+    filled = [line for line in first if not line.isspace()]
+    if len(filled) > 1 and isinstance(_parse(filled[0]), dict):
+        return _json_lines(chain([first], blocks))
+    return _document([*first, *chain.from_iterable(blocks)], columns)
+
+
+def _json_lines(blocks: Iterable[list[str]]) -> Records:
+    def parsed_blocks() -> Iterator[Iterable[tuple[int, Any]]]:
+        start = 1
+        for lines in blocks:
+            try:
+                yield enumerate(list(map(msgspec.json.decode, lines)), start)
+            except (msgspec.DecodeError, RecursionError):
+                # Files joined with `cat` keep each one's byte order mark.
+                bare = enumerate([line.removeprefix("\ufeff") for line in lines], start)
+                yield ((number, _parse(line)) for number, line in bare if line.strip())
+            start += len(lines)
+
+    return chain.from_iterable(parsed_blocks())
+
+
+def _document(lines: list[str], columns: Columns) -> Records:
+    text = "".join(lines)
+    is_object = text.lstrip().startswith("{")
+    decoder = msgspec.json.Decoder(dict[_Key, Any] if is_object else Any, dec_hook=_Key)
+    document = _parse(text, decoder.decode)
+    if isinstance(document, Broken):
+        # Either JSON Lines whose first line is broken, or a document with one fault.
+        whole_lines = any(line.startswith("{") and line.rstrip().endswith("}") for line in lines)
+        return _json_lines([lines]) if whole_lines or len(lines) == 1 else iter([(0, document)])
+    if not is_object:
+        return enumerate(document if isinstance(document, list) else [document], start=1)
+    plain = _keep_repeats([(key.text, value) for key, value in document.items()])
+    for key in _WRAPPER_KEYS:
+        if isinstance(plain.get(key), list | dict) and not columns.ids(plain):
+            return memory_records(plain[key])
+    if len(plain) <= _MAX_COLUMNS and (columns.is_header(plain) or "filtered_resps" in plain):
+        return iter([(1, plain)])
+    return memory_records(plain)
+
+
+def _parse(text: str, decode: Callable[[str], Any] = msgspec.json.decode) -> Any:
+    try:
+        return decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        pass
+    # Python's own writer emits NaN, and half of a surrogate pair where a reply was cut off.
+    try:
+        lenient = json.loads(text, parse_constant=lambda _: None, object_pairs_hook=_keep_repeats)
+        return decode(json.dumps(lenient, ensure_ascii=False).encode(errors="replace").decode())
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
+        return Broken(f"not JSON ({error.msg.removesuffix(' at')} at {line}column {error.colno})")
+    except (ValueError, RecursionError):
+        return Broken("JSON that is nested too deeply or holds too large a number")
+
+
+def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(plain := dict(pairs)) == len(pairs):
+        return plain
+    keys = told_apart(key for key, _ in pairs)
+    return {key: value for key, (_, value) in zip(keys, pairs, strict=True)}
