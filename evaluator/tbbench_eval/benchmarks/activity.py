@@ -29,7 +29,7 @@ class ActivityBenchmark(Benchmark[Readings]):
 
     def _learnt_from(self, splits: str = "train") -> str:
         same = self.rows.split.name == "train"
-        return f"in split {splits}" + (", which is also the one scored" if same else "")
+        return f"in the {splits} rows" + (", which are also the ones scored" if same else "")
 
 
 class SequenceBenchmark(ActivityBenchmark[Readings]):

@@ -6,8 +6,10 @@ from itertools import takewhile
 
 _NUMBER = r"(?:(?:step|action)\s*#?\d{1,4}\s*[.):\-–—]?|\(\d{1,4}\)|\d{1,4}(?:[.):](?!\d)|\s[-–—]))"
 _NUMBERED = re.compile(rf"[\s#>•-]*{_NUMBER}\s*", re.I)
-_INLINE_NUMBER = re.compile(rf"(?<![^\s,;:])(?={_NUMBER}\s*[^\W\d]|{_NUMBER}\s*<)", re.I)
-_BULLET = re.compile(r"\s*(?:[-*+–—]\s+|-(?=[^\W\d])|[•·◦▪]\s*)(?:\[[ x]\]\s*)?")
+_INLINE_NUMBER = re.compile(
+    rf"(?<![^\s,;:])(?<!step )(?<!action )(?={_NUMBER}\s*(?:[^\W\d]|<))", re.I
+)
+_BULLET = re.compile(r"\s*(?:[-*+–—]\s+|[a-h][.)]\s+|-(?=[^\W\d])|[•·◦▪]\s*)(?:\[[ x]\]\s*)?")
 _TABLE_ROW = re.compile(r"^\|\s*(\d{1,4})\s*\|(.*)\|\s*$", re.M)
 _EMPHASIS = re.compile(r"\*\*|__|```\w*|`|</?(?:answer|s|ol|ul)>|<\|\w+\|>")
 # A few-shot model runs on into an example of its own.
@@ -15,6 +17,7 @@ _NEXT_EXAMPLE = re.compile(r"#\s*(?:prompt example|visual history)|goal\s*:", re
 _ANSWER_HEADING = re.compile(
     r"^[^\n:]{0,120}\b(?:next|answer|predict\w*|future|remaining)\b[^\n:]{0,120}:", re.I | re.M
 )
+_REMARK = re.compile(r"^(?:next[,:]|note|these|why|if)|\b(?:expla|reason|rational|alternat)", re.I)
 _LEAD_IN = re.compile(
     r"^[^,.]{0,80}?\b(?:steps?|actions?|plan|answer)\b(?:[^,.:]{0,80}:|"
     r"[^,.:]{0,60}?\b(?:are|is|be)\b(?: to\b)?)|^(?:based on|given|to make)\b[^,]{0,120},",
@@ -51,7 +54,7 @@ def split_steps(text: str, is_verb: Callable[[str], bool] = lambda _: False) -> 
     for index, line in reversed(list(enumerate(lines))):
         marked = _NUMBERED.match(line) or _BULLET.match(line)
         heading = None if marked or line[0].isspace() else _ANSWER_HEADING.match(line)
-        if heading and not line.lower().startswith(("next,", "next:", "note", "these", "why")):
+        if heading and not _REMARK.search(heading[0]):
             rest = [line[heading.end() :], *lines[index + 1 :]]
             if any(map(str.strip, rest)):
                 lines = [line for line in rest if line.strip()]
@@ -88,15 +91,14 @@ def _numbered(lines: list[str]) -> list[str]:
 
 
 def _inline_items(line: str) -> list[str]:
-    """ "1. a 2. b" in parts. Only a count that goes on cuts: "1. Heat to 350. Wait" is one."""
+    """Cut "1. a 2. b" in two, but not "1. Heat to 350. Wait": the count has to go on."""
     pieces: list[str] = []
     previous = None
     for piece in _INLINE_NUMBER.split(line):
         marker = _NUMBERED.match(piece)
         number = int(re.sub(r"\D", "", marker[0])) if marker else None
         if pieces and (
-            pieces[-1].strip(" #>•-").lower() in ("", "step", "action")
-            or (previous is not None and number != previous + 1)
+            not pieces[-1].strip(" #>•-") or (previous is not None and number != previous + 1)
         ):
             pieces[-1] += piece
             previous = number if previous is None else previous

@@ -21,7 +21,7 @@ _FILLERS = word_set(
 )
 _LIGHT_VERBS = word_set("start begin continue keep give")
 # After these, "with" names the thing added: "fill the glass with ice".
-_COVERING = word_set("add fill top season spread close")
+_COVERING = word_set("add fill top season spread close serve")
 
 
 @dataclass
@@ -85,7 +85,7 @@ def _clause(words: list[str], lexicon: Lexicon) -> Clause:
                 zone = clause.places  # in "pour in the milk", "in" is only a particle
             elif index and rest[index - 1] in _FILLERS:
                 zone = clause.places
-        elif noun and word not in ("side", "half"):
+        elif noun and word not in _FILLERS and (word != "top" or zone is direct):
             zone.append(noun)
             clause.has_object |= zone is not clause.places
         elif zone is not clause.places and not _is_filler(word):

@@ -82,6 +82,8 @@ def _agreement(said: Clause, pattern: _Pattern) -> float:
         place = _UNSTATED_PLACE
 
     thing = _likeness(said.objects, wanted.objects)
+    if thing and max(action, thing) <= _LOOSE and place <= 0 and said.verb:
+        return 0
     if not thing:
         telling = place > 0 or (action >= _SYNONYM and not only_adds)
         open_ended = not wanted.objects or not (said.has_object or said.objects)
