@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tbbench.errors import InputError
 
+SYNTHETIC_MARKER = "SYNTHETIC"
 _LEVELS_DOWN = 4
 
 
@@ -44,3 +45,8 @@ def find_root(folder: Path, is_root: Callable[[Path], bool], expected: str) -> P
     if others:
         raise InputError(f"{folder} holds the data twice, in {first} and {others[0]}; name one")
     return first
+
+
+def is_synthetic(root: Path) -> bool:
+    """Whether `root` lies in a folder that the generator marked as its own."""
+    return any((folder / SYNTHETIC_MARKER).is_file() for folder in (root, *root.parents[:3]))

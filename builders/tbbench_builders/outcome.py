@@ -17,6 +17,8 @@ class BuiltConfig:
     reused: int = 0
     # One message for each file that could not be read, naming it.
     losses: list[str] = field(default_factory=list)
+    # Written beside the card once the config is published, by name.
+    files: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

@@ -98,11 +98,14 @@ class Dataset:
 
     def split(self, config: str | None = None, split: str | None = None) -> Split:
         """The named split; by default `test` of config `default`, or the only one there is."""
-        name = self._choose("config", config, "default", list(self.card.configs))
+        name = self.config_name(config)
         info = self.card.configs[name]
         return Split(
             self.folder, name, self._choose("split", split, "test", list(info.splits)), info
         )
+
+    def config_name(self, config: str | None = None) -> str:
+        return self._choose("config", config, "default", list(self.card.configs))
 
     def _choose(self, what: str, named: str | None, usual: str, present: list[str]) -> str:
         chosen = named or (present[0] if len(present) == 1 else usual)

@@ -59,6 +59,11 @@ class DatasetWriter:
             raise InputError(f"split {split!r} of config {config!r} would have no rows")
         return SplitInfo(rows, digest.hexdigest(), shards)
 
+    def read_staged(self, split: SplitInfo, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        for listed in split.shards:
+            with pq.ParquetFile(self.staging / listed) as shard:
+                yield from shard.iter_batches(8192, columns=columns)
+
     def attach(self, config: str, name: str, content: bytes) -> str:
         """Stage a further file; the result belongs in `ConfigInfo.attachments`."""
         scratch = self.staging / "attachment"

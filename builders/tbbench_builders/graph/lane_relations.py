@@ -1,0 +1,84 @@
+"""Where one vehicle's lane lies from another's: same, left, right or oncoming."""
+
+from collections import defaultdict, deque
+from enum import IntEnum
+
+import numpy as np
+
+from tbbench_builders.geometry import Floats, Ints, wrap
+from tbbench_builders.graph.lane_map import NO_LANE, LaneMap
+
+_LOOK_AHEAD_METERS = 100
+_MAX_LANES_ASIDE = 6
+# A little over half a lane.
+_OWN_LANE_METERS = 2.0
+# Wide enough for a divided road, too narrow for the next street.
+_ROAD_METERS = 25
+_PARALLEL_DEGREES = 30
+
+
+class LaneRelation(IntEnum):
+    UNKNOWN = 0
+    SAME = 1
+    LEFT = 2
+    RIGHT = 3
+    ONCOMING = 4
+
+
+def relate_lanes(lanes: LaneMap, reference: Ints, target: Ints, position: Floats) -> Ints:
+    """A `LaneRelation` for each target at `position`, seen from the lane `reference`.
+
+    It is known only where the map's links and its geometry agree.
+    """
+    relation = np.full(len(target), LaneRelation.UNKNOWN)
+    usable = (reference != NO_LANE) & (target != NO_LANE)
+    usable &= ~lanes.turning[reference] & ~lanes.turning[target]
+    for start in np.unique(reference[usable]).tolist():
+        rows = np.flatnonzero(usable & (reference == start))
+        relation[rows] = _relate_to_road(lanes, start, target[rows], position[rows])
+    return relation
+
+
+def _relate_to_road(lanes: LaneMap, start: int, target: Ints, position: Floats) -> Ints:
+    ahead = list(_road(lanes, start, lanes_aside=0))
+    placed = lanes.place(np.tile(ahead, len(target)), np.repeat(position, len(ahead), axis=0))
+    offset, heading, alongside = (values.reshape(len(target), -1) for values in placed)
+    alongside = alongside & (abs(offset) < _ROAD_METERS)
+    angle = abs(wrap(heading - lanes.place(target, position).heading[:, None]))
+
+    def everywhere(condition: Ints) -> Ints:
+        """Past a fork the lane ahead has several branches; all must agree."""
+        agreed: Ints = alongside.any(axis=1) & (condition | ~alongside).all(axis=1)
+        return agreed
+
+    road = _road(lanes, start, _MAX_LANES_ASIDE)
+    sides = [
+        {(aside > 0) - (aside < 0) for aside in road.get(lane, ())} for lane in target.tolist()
+    ]
+    same, left, right = (np.array([s == {side} for s in sides]) for side in (0, 1, -1))
+    parallel = angle < _PARALLEL_DEGREES
+    cases = {
+        LaneRelation.SAME: same & everywhere(parallel & (abs(offset) < _OWN_LANE_METERS)),
+        LaneRelation.LEFT: left & everywhere(parallel & (offset > _OWN_LANE_METERS)),
+        LaneRelation.RIGHT: right & everywhere(parallel & (offset < -_OWN_LANE_METERS)),
+        # A median strip cuts the links to the other carriageway, so direction decides.
+        LaneRelation.ONCOMING: everywhere(
+            (angle > 180 - _PARALLEL_DEGREES) & (abs(offset) > _OWN_LANE_METERS)
+        ),
+    }
+    return np.select(list(cases.values()), list(cases), LaneRelation.UNKNOWN)
+
+
+def _road(lanes: LaneMap, start: int, lanes_aside: int) -> dict[int, set[int]]:
+    """The lanes straight on from `start`, each with how many lanes to the left it may lie."""
+    road: dict[int, set[int]] = defaultdict(set)
+    queue = deque([(start, 0, -lanes.lengths[start])])
+    while queue:
+        lane, aside, meters = queue.popleft()
+        if lane == NO_LANE or lanes.turning[lane] or aside in road.get(lane, ()):
+            continue
+        if abs(aside) <= lanes_aside and meters < _LOOK_AHEAD_METERS:
+            road[lane].add(aside)
+            queue += [(lanes.left[lane], aside + 1, meters), (lanes.right[lane], aside - 1, meters)]
+            queue += [(s, aside, meters + lanes.lengths[lane]) for s in lanes.successors[lane]]
+    return road

@@ -1,0 +1,84 @@
+"""Reading source files so that every fault names its file, and its line where it has lines."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from tbbench.errors import InputError
+
+T = TypeVar("T")
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: the file is missing") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def read_text(path: Path) -> str:
+    with blaming(path):
+        return path.read_text(encoding="utf-8-sig")
+
+
+def read_rows(path: Path, widths: Sequence[int]) -> list[tuple[int, list[str]]]:
+    """(line number, fields) of each line of a table whose fields are parted by white space."""
+    text = read_text(path)
+    rows = [(n, fields) for n, line in enumerate(text.split("\n"), 1) if (fields := line.split())]
+    for line, fields in rows:
+        if len(fields) not in widths:
+            raise InputError(f"{path}, line {line}: {len(fields)} fields, expected {widths[0]}")
+    if rows and not text[-1].isspace() and _ends_mid_number(rows[-1][1]):
+        raise InputError(f"{path}, line {rows[-1][0]}: the file is cut off in its last number")
+    return rows
+
+
+def _ends_mid_number(fields: list[str]) -> bool:
+    """A cut inside the last field leaves a valid but wrong number, shorter than its fellows."""
+    *others, last = (len(field.partition(".")[2]) for field in fields[-5:])
+    return len(set(others)) == 1 and last < others[0]
+
+
+def numbers(path: Path, line: int, fields: Sequence[str]) -> list[float]:
+    try:
+        values = list(map(float, fields))
+    except ValueError as error:
+        raise InputError(f"{path}, line {line}: {error}") from error
+    if not math.isfinite(sum(values)):
+        raise InputError(f"{path}, line {line}: a number is not finite")
+    return values
+
+
+def read_json(path: Path, shape: type[T]) -> T:
+    text = read_text(path)
+    with blaming(path):
+        try:
+            return msgspec.json.decode(text, type=shape, strict=False)
+        except msgspec.DecodeError:
+            json.loads(text)  # for broken syntax, its error gives the line
+            raise
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_versioned(path: Path, shape: type[T], newest: int) -> T:
+    """A JSON file that tbbench wrote, with its `format` number."""
+    if read_json(path, _Versioned).format > newest:
+        raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
+    return read_json(path, shape)
+
+
+def pictures_by_stem(folder: Path, suffix: str) -> dict[str, Path]:
+    return {path.stem: path for path in folder.glob(f"[0-9]*{suffix}")}

@@ -1,0 +1,1 @@
+"""The driving build: scenes -> candidates -> selection -> rows and pictures -> a config."""

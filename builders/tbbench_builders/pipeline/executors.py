@@ -1,0 +1,94 @@
+"""Running one function over many scenes, here or on a Ray cluster, with results in order."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Starting workers costs about this long, so shorter work is done without them.
+_SECONDS_BEFORE_WORKERS = 1.0
+_MAX_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Executor:
+    kind: Literal["local", "ray"] = "local"
+    # None: every core, once there proves to be enough work.
+    jobs: int | None = None
+
+    def map(self, function: Callable[[T], R], items: Sequence[T], title: str) -> Iterator[R]:
+        run = self._on_ray if self.kind == "ray" else self._locally
+        yield from tqdm(run(function, items), title, len(items), unit="scene", disable=None)
+
+    def _locally(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        done, started = 0, time.monotonic()
+        while done < len(items) and self._alone(done, len(items), time.monotonic() - started):
+            yield function(items[done])
+            done += 1
+        if done < len(items):
+            from joblib.externals.loky import cpu_count, get_reusable_executor
+
+            jobs = min(self.jobs or cpu_count(), len(items))
+            pool = get_reusable_executor(jobs, initializer=_end_with, initargs=(os.getpid(),))
+            yield from _in_order(
+                lambda batch: pool.submit(_run_batch, function, batch),
+                lambda future: future.result(),
+                items[done:],
+                jobs,
+            )
+
+    def _alone(self, done: int, total: int, seconds: float) -> bool:
+        if self.jobs:
+            return self.jobs == 1
+        remaining = seconds * (total - done) / max(done, 1)
+        return seconds < _SECONDS_BEFORE_WORKERS or remaining < 3 * _SECONDS_BEFORE_WORKERS
+
+    def _on_ray(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        import ray
+
+        if not ray.is_initialized():
+            os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+            ray.init(include_dashboard=False, log_to_driver=False)
+        remote, shared = ray.remote(_run_batch), ray.put(function)
+        jobs = self.jobs or max(1, int(ray.cluster_resources().get("CPU", 1)))
+        yield from _in_order(lambda batch: remote.remote(shared, batch), ray.get, items, jobs)
+
+
+def _in_order(
+    submit: Callable[[Sequence[T]], Any],
+    wait: Callable[[Any], list[R]],
+    items: Sequence[T],
+    jobs: int,
+) -> Iterator[R]:
+    """Only a few batches are in flight, so that results never pile up in memory."""
+    size = max(1, min(_MAX_BATCH, len(items) // (64 * jobs)))
+    pending: deque[Any] = deque()
+    for start in range(0, len(items), size):
+        pending.append(submit(items[start : start + size]))
+        if len(pending) > 4 * jobs:
+            yield from wait(pending.popleft())
+    while pending:
+        yield from wait(pending.popleft())
+
+
+def _run_batch(function: Callable[[T], R], batch: Sequence[T]) -> list[R]:
+    return [function(item) for item in batch]
+
+
+def _end_with(parent: int) -> None:
+    """A worker must not outlive a killed build, and write into the next one's folder."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,50 @@
+"""Which of the scenes in the user's folders a recipe may use."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tbbench.command import notice
+from tbbench.errors import InputError
+from tbbench_builders.pipeline.hashing import side_of
+from tbbench_builders.recipes import Recipe
+from tbbench_builders.rules import Rule
+from tbbench_builders.sources import SceneFiles, find_scenes
+
+
+def find_all_scenes(folders: Mapping[str, Path]) -> list[SceneFiles]:
+    scenes: dict[tuple[str, str], SceneFiles] = {}
+    for source, folder in folders.items():
+        for files in find_scenes(source, folder):
+            first = scenes.setdefault((source, files.name), files)
+            if first is not files:
+                raise InputError(
+                    f"scene {files.name} is there twice, at {first.annotations[0]} and "
+                    f"{files.annotations[0]}; name a folder that holds one"
+                )
+    return list(scenes.values())
+
+
+def scenes_for(
+    recipe: Recipe, rules: Sequence[Rule], scenes: Sequence[SceneFiles]
+) -> list[SceneFiles]:
+    """Those of the recipe's sources and its side of the split."""
+    sources = Counter(files.format for files in scenes)
+    for source in list(sources):
+        if not any(recipe.asks(rule.kind.task, source) for rule in rules):
+            notice(f"The recipe of {recipe.config!r} asks nothing of {source}; `all` does.")
+            del sources[source]
+    used = [files for files in scenes if files.format in sources]
+    if recipe.side == "all":
+        return used
+    for source, count in Counter(files.format for files in used if files.drive is None).items():
+        if source == "kitti" and count == sources[source]:
+            raise InputError(
+                "KITTI's frames cannot be split into training and test drives without "
+                "mapping/train_mapping.txt and mapping/train_rand.txt: unpack devkit_object.zip "
+                "beside training/, or use --recipe all"
+            )
+        notice(
+            f"Left out {count:,} {source} scenes: their drives, and so their sides, are unknown."
+        )
+    return [files for files in used if files.drive and side_of(files.drive) == recipe.side]

@@ -1,0 +1,24 @@
+"""Relative distance: metres between two entities, in the ground plane."""
+
+from tbbench.tasks import RELATIVE_DISTANCE
+from tbbench_builders.graph import Graph
+from tbbench_builders.rules.questions import Questions, Rule, about_pairs
+from tbbench_builders.rules.screening import Screening
+
+
+def ask_distance(graph: Graph, screening: Screening) -> Questions:
+    return about_pairs(graph, screening).measured(graph.edges.distance)
+
+
+DISTANCE_RULE = Rule(
+    RELATIVE_DISTANCE,
+    ask_distance,
+    sentences=(
+        "{target} is {answer} from {reference}.",
+        "The distance between {target} and {reference} is {answer}.",
+        "{target} and {reference} are {answer} apart.",
+        "{target} stands {answer} away from {reference}.",
+        "A distance of {answer} separates {target} from {reference}.",
+    ),
+    symmetric=True,
+)

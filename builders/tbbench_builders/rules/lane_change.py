@@ -1,0 +1,60 @@
+"""Lane change, from the target's own viewpoint: into the lane on its left is a left change."""
+
+import numpy as np
+
+from tbbench.tasks import LANE_CHANGE
+from tbbench_builders.graph import Graph, LaneStep
+from tbbench_builders.rules.questions import Questions, Rule, about_vehicles
+from tbbench_builders.rules.screening import Screening
+
+
+def ask_lane_change(graph: Graph, screening: Screening) -> Questions:
+    lanes, path = graph.lanes, graph.tracks.path
+    steps = lanes.step[path[:, 1:]]
+    left, right = steps == LaneStep.LEFT, steps == LaneStep.RIGHT
+    crossing = left | right
+    crosses = crossing.any(axis=1)
+    questions = about_vehicles(graph, screening)
+    questions.drop("no_lane", (lanes.lane[path] < 0).any(axis=1))
+    questions.drop("junction_turn", lanes.on_turn[path].any(axis=1))
+    questions.drop("jitter", (steps == LaneStep.JITTER).any(axis=1))
+
+    # A junction has no painted line to cross, and a fork has no one lane to keep.
+    junction = lanes.in_junction[path]
+    unmarked = (crossing & (junction[:, 1:] | junction[:, :-1])).any(axis=1)
+    lost = (steps == LaneStep.UNKNOWN).any(axis=1) | (crossing.sum(axis=1) > 1)
+    questions.drop("doubtful_lane", unmarked | lost | lanes.on_fork[path].any(axis=1))
+
+    clearance = lanes.clearance[path]
+    barely_crosses = clearance[:, [0, -1]].min(axis=1) < screening.crossing_margin_meters
+    hugs_line = clearance.min(axis=1) < screening.lane_margin_meters
+    questions.drop("on_lane_line", np.where(crosses, barely_crosses, hugs_line))
+    # The start or the end of a change, without the crossing, is neither class.
+    drift = np.ptp(lanes.offset[path], axis=1)
+    questions.drop("drifting", ~crosses & (drift > screening.max_drift_meters))
+    return questions.labelled(
+        left_lane_change=left.any(axis=1), right_lane_change=right.any(axis=1), no_change=~crosses
+    )
+
+
+_CHANGES = (
+    "{target} makes a {answer}.",
+    "{target} performs a {answer}.",
+    "{target} carries out a {answer} during the clip.",
+    "The frames show a {answer} by {target}.",
+)
+
+LANE_CHANGE_RULE = Rule(
+    LANE_CHANGE,
+    ask_lane_change,
+    sentences={
+        "left_lane_change": _CHANGES,
+        "right_lane_change": _CHANGES,
+        "no_change": (
+            "{target} maintains its lane.",
+            "{target} makes no change of lane.",
+            "{target} drives on, maintaining its lane.",
+            "There is no change in the lane of {target}.",
+        ),
+    },
+)

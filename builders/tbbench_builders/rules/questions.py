@@ -1,0 +1,114 @@
+"""What a task rule works with: candidate questions that it screens and then answers."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tbbench.tasks import QuestionKind
+from tbbench_builders.geometry import Bools, Floats, Ints
+from tbbench_builders.graph import Edges, Graph
+from tbbench_builders.rules.screening import Screening
+
+# Beyond these a box's heading is mislabelled, or the vehicle is reversing.
+_MAX_YAW_STEP_DEGREES = 15
+_MAX_SLIP_DEGREES = 45
+
+
+@dataclass
+class Questions:
+    """Candidates in the order of the edges or tracks that they were made from."""
+
+    # (questions, frames shown) nodes of the target.
+    target: Ints
+    # The reference's node in the last frame shown.
+    reference: Ints
+    kept: Bools
+    drops: Counter[str] = field(default_factory=Counter)
+    cases: Mapping[str, Bools] = field(default_factory=dict)
+    values: Floats | None = None
+
+    def drop(self, reason: str, where: Bools) -> None:
+        """Each question is counted once, under the first reason that drops it."""
+        if count := int(np.count_nonzero(self.kept & where)):
+            self.drops[reason] += count
+            self.kept = self.kept & ~where
+
+    def labelled(self, **cases: Bools) -> "Questions":
+        """Answer with the label whose condition holds; exactly one must."""
+        self.drop("no_single_label", np.sum(list(cases.values()), axis=0) != 1)
+        self.cases = cases
+        return self
+
+    def measured(self, values: Floats) -> "Questions":
+        self.drop("no_value", ~np.isfinite(values))
+        self.values = values
+        return self
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: QuestionKind
+    ask: Callable[[Graph, Screening], Questions]
+    # Forms of `answer_text`, with `{target}`, `{reference}`, `{viewpoint}` and `{answer}`; one
+    # list for all answers, or one for each label.
+    sentences: Sequence[str] | Mapping[str, Sequence[str]] = ("The answer is {answer}.",)
+    # The answer is the same both ways round, so a pair is asked about once.
+    symmetric: bool = False
+
+
+def about_pairs(graph: Graph, screening: Screening) -> Questions:
+    """One for each of `graph.edges`, less those that a picture cannot answer."""
+    edges = graph.edges
+    questions = Questions(edges.target[:, None], edges.reference, ~graph.nodes.is_ego[edges.target])
+    for reason, faulty in _view_faults(graph, screening).items():
+        questions.drop(reason, faulty[edges.target] | faulty[edges.reference])
+    questions.drop("overlapping", edges.distance < screening.min_separation_meters)
+    return questions
+
+
+def about_ego(graph: Graph) -> Questions:
+    """One for each of `graph.tracks`, of which the ego's are kept."""
+    return _about_tracks(graph, graph.nodes.is_ego)
+
+
+def about_vehicles(graph: Graph, screening: Screening) -> Questions:
+    """One for each of `graph.tracks`, of which those of moving, well-seen vehicles are kept."""
+    questions = _about_tracks(graph, graph.nodes.is_vehicle & ~graph.nodes.is_ego)
+    drop_unless_driving(questions, graph, screening)
+    shown = questions.target
+    faults = _view_faults(graph, screening)
+    questions.drop("out_of_view", faults.pop("out_of_view")[shown].any(axis=1))
+    unclear = np.zeros(shown.shape, bool)
+    for reason, faulty in faults.items():
+        unclear |= faulty[shown]
+        too_few = (~unclear).sum(axis=1) < screening.min_clear_frames
+        questions.drop(reason, unclear[:, -1] | too_few)
+    return questions
+
+
+def drop_unless_driving(questions: Questions, graph: Graph, screening: Screening) -> None:
+    tracks = graph.tracks
+    questions.drop("not_moving", tracks.displacement < screening.min_travel_meters)
+    questions.drop("not_driving_forward", tracks.slip > _MAX_SLIP_DEGREES)
+    questions.drop("heading_jumps", tracks.largest_yaw_step > _MAX_YAW_STEP_DEGREES)
+
+
+def near(values: Floats, boundaries: Sequence[float], margin: float) -> Bools:
+    return np.logical_or.reduce([abs(values - boundary) < margin for boundary in boundaries])
+
+
+def _about_tracks(graph: Graph, subjects: Bools) -> Questions:
+    ends: Edges = graph.to_ego(graph.tracks.last)
+    return Questions(graph.tracks.shown, ends.reference, subjects[ends.target])
+
+
+def _view_faults(graph: Graph, screening: Screening) -> dict[str, Bools]:
+    seen = graph.visibility
+    return {
+        "out_of_view": (seen.in_frame < screening.min_in_frame) | (seen.in_frame == 0),
+        "too_small": seen.pixels < screening.min_pixels,
+        "hidden": (seen.hidden > screening.max_hidden)
+        | (seen.lidar_points < screening.min_lidar_points),
+    }

@@ -1,0 +1,22 @@
+"""Ego traverse distance: the length of the camera's path over a clip."""
+
+from tbbench.tasks import EGO_TRAVERSE
+from tbbench_builders.graph import Graph
+from tbbench_builders.rules.questions import Questions, Rule, about_ego
+from tbbench_builders.rules.screening import Screening
+
+
+def ask_traverse(graph: Graph, screening: Screening) -> Questions:
+    return about_ego(graph).measured(graph.tracks.path_length)
+
+
+TRAVERSE_RULE = Rule(
+    EGO_TRAVERSE,
+    ask_traverse,
+    sentences=(
+        "Our car has driven {answer}.",
+        "Our car covered {answer} in this scene.",
+        "Over these frames our car traveled {answer}.",
+        "The distance driven by our car is {answer}.",
+    ),
+)

@@ -1,0 +1,232 @@
+"""Argoverse 2 sensor logs: boxes, poses, the lane map and the front camera."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation, Slerp
+
+from tbbench.errors import InputError
+from tbbench_builders.folders import find_roots, is_synthetic, visible
+from tbbench_builders.geometry import Floats, Ints, direction, rigid
+from tbbench_builders.parsing import blaming, pictures_by_stem, read_json
+from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Lane, Scene
+from tbbench_builders.sources import SceneFiles
+
+_CAMERA = "ring_front_center"
+_MAX_PICTURE_LAG_NS = 25_000_000
+_POSES = "city_SE3_egovehicle.feather"
+_ANNOTATIONS = "annotations.feather"
+_MAP = "log_map_archive_*.json"
+
+_CATEGORIES = {
+    "REGULAR_VEHICLE": "car",
+    **dict.fromkeys(["LARGE_VEHICLE", "BOX_TRUCK", "TRUCK", "TRUCK_CAB"], "truck"),
+    **dict.fromkeys(["BUS", "SCHOOL_BUS", "ARTICULATED_BUS"], "bus"),
+    "RAILED_VEHICLE": "tram",
+    "MOTORCYCLE": "motorcycle",
+    "BICYCLIST": "cyclist",
+    **dict.fromkeys(["PEDESTRIAN", "OFFICIAL_SIGNALER"], "pedestrian"),
+}
+# A rider and their machine are two boxes in one place; one of them stands for both.
+_LEFT_OUT = ("EGO_VEHICLE", "BICYCLE", "MOTORCYCLIST")
+
+_ROTATION = ("qx", "qy", "qz", "qw")
+_TRANSLATION = ("tx_m", "ty_m", "tz_m")
+_SIZE = ("length_m", "width_m", "height_m")
+
+
+class _Point(msgspec.Struct):
+    x: float
+    y: float
+
+
+class _LaneSegment(msgspec.Struct):
+    id: int
+    is_intersection: bool
+    lane_type: str
+    left_lane_boundary: Annotated[list[_Point], msgspec.Meta(min_length=2)]
+    right_lane_boundary: Annotated[list[_Point], msgspec.Meta(min_length=2)]
+    successors: tuple[int, ...]
+    left_neighbor_id: int | None
+    right_neighbor_id: int | None
+
+
+class _Map(msgspec.Struct):
+    lane_segments: dict[str, _LaneSegment]
+
+
+class _Feather:
+    """A table whose columns come out as checked numpy arrays."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with blaming(path):
+            self._table = pa.ipc.open_file(pa.py_buffer(path.read_bytes())).read_all()
+            self._table.validate(full=True)
+
+    def _column(self, name: str, dtype: pa.DataType) -> pa.Array:
+        if name not in self._table.column_names:
+            raise InputError(f"{self.path}: there is no column {name}")
+        with blaming(self.path):
+            column = self._table[name].cast(dtype).combine_chunks()
+        if column.null_count:
+            raise InputError(f"{self.path}: column {name} has empty cells")
+        return column
+
+    def integers(self, name: str) -> Ints:
+        return np.from_dlpack(self._column(name, pa.int64()))
+
+    def floats(self, *names: str) -> Floats:
+        values = np.column_stack([np.from_dlpack(self._column(n, pa.float64())) for n in names])
+        if not np.isfinite(values).all():
+            row, column = np.argwhere(~np.isfinite(values))[0]
+            raise InputError(f"{self.path}, row {row}: {names[column]} is not finite")
+        return values
+
+    def words(self, name: str) -> tuple[NDArray[np.str_], Ints]:
+        """The distinct words of a column, and which of them each row has."""
+        encoded = self._column(name, pa.string()).dictionary_encode()
+        return np.array(encoded.dictionary.to_pylist(), dtype=str), np.from_dlpack(encoded.indices)
+
+    def rotations(self, rows: Any = slice(None)) -> Rotation:
+        with blaming(self.path):
+            return Rotation.from_quat(self.floats(*_ROTATION)[rows])
+
+    def camera_row(self) -> int:
+        sensors, rows = self.words("sensor_name")
+        if _CAMERA not in sensors:
+            raise InputError(f"{self.path}: there is no row for {_CAMERA}")
+        return int(np.argmax(sensors[rows] == _CAMERA))
+
+
+def find_scenes(folder: Path) -> list[SceneFiles]:
+    logs = find_roots(
+        folder,
+        lambda root: (root / _POSES).exists() or (root / _ANNOTATIONS).exists(),
+        f"Argoverse 2 sensor logs as <split>/<log id>/{_ANNOTATIONS}, with {_POSES}, "
+        "calibration/ and map/ beside it",
+    )
+    return [
+        SceneFiles(
+            "av2",
+            log.name,
+            log.name,
+            (
+                log / _ANNOTATIONS,
+                log / _POSES,
+                log / "calibration/intrinsics.feather",
+                log / "calibration/egovehicle_SE3_sensor.feather",
+                next(iter(visible(log / "map", _MAP)), log / "map" / _MAP),
+            ),
+            log / "sensors/cameras" / _CAMERA,
+            is_synthetic(log),
+        )
+        for log in logs
+        # The test split is published without labels.
+        if log.parent.name != "test" or (log / _ANNOTATIONS).exists()
+    ]
+
+
+def read_scene(files: SceneFiles, images: bool) -> Scene:
+    annotations, poses, intrinsics, extrinsics = map(_Feather, files.annotations[:4])
+    times, frame = np.unique(annotations.integers("timestamp_ns"), return_inverse=True)
+    if not len(times):
+        raise InputError(f"{annotations.path}: there are no rows")
+    camera, camera_position = _read_camera(intrinsics, extrinsics)
+    vehicle_from_ego = rigid(np.eye(3), camera_position)
+    pose_times = poses.integers("timestamp_ns")
+    if len(pose_times) < 2 or times[0] < pose_times.min() or times[-1] > pose_times.max():
+        raise InputError(f"{poses.path}: the poses do not span the labels' timestamps")
+    world_from_ego = _poses_at(poses, times) @ vehicle_from_ego
+    pictures, exposure_times = _nearest_pictures(files.pictures if images else None, times)
+    exposure_from_ego = None
+    if any(pictures):
+        world_from_exposure = _poses_at(poses, exposure_times) @ vehicle_from_ego
+        exposure_from_ego = np.linalg.inv(world_from_exposure) @ world_from_ego
+    return Scene(
+        frames=tuple(map(str, times.tolist())),
+        seconds=(times - times[0]) / 1e9,
+        camera=camera,
+        boxes=_read_boxes(annotations, frame, camera_position),
+        images=pictures,
+        tracked=True,
+        world_from_ego=world_from_ego,
+        exposure_from_ego=exposure_from_ego,
+        lanes=_read_lanes(files.annotations[4]),
+    )
+
+
+def _read_camera(intrinsics: _Feather, extrinsics: _Feather) -> tuple[Camera, Floats]:
+    """The camera and its place on the vehicle. The pictures are already undistorted."""
+    values = intrinsics.floats("fx_px", "fy_px", "cx_px", "cy_px", "width_px", "height_px")
+    fx, fy, cx, cy, width, height = values[intrinsics.camera_row()]
+    if min(fx, fy, width, height) < 1:
+        raise InputError(f"{intrinsics.path}: {_CAMERA} has no focal length or picture size")
+    row = extrinsics.camera_row()
+    camera_from_ego = rigid(extrinsics.rotations(row).inv().as_matrix(), np.zeros(3))
+    matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
+    camera = Camera(matrix, int(width), int(height), camera_from_ego)
+    return camera, extrinsics.floats(*_TRANSLATION)[row]
+
+
+def _poses_at(poses: _Feather, times: Ints) -> Floats:
+    stamps, rows = np.unique(poses.integers("timestamp_ns"), return_index=True)
+    # Only differences of these timestamps fit a float.
+    known, wanted = stamps - stamps[0], np.clip(times, stamps[0], stamps[-1]) - stamps[0]
+    after = np.searchsorted(known, wanted).clip(1, len(known) - 1)
+    near = np.union1d(after - 1, after)
+    with blaming(poses.path):
+        rotation = Slerp(known[near], poses.rotations(rows[near]))(wanted)
+    translation = [np.interp(wanted, known, axis) for axis in poses.floats(*_TRANSLATION)[rows].T]
+    return rigid(rotation.as_matrix(), np.column_stack(translation))
+
+
+def _nearest_pictures(folder: Path | None, times: Ints) -> tuple[tuple[Path | None, ...], Ints]:
+    on_disk = pictures_by_stem(folder, ".jpg") if folder else {}
+    stamps = np.array(sorted(int(stem) for stem in on_disk if stem.isdecimal() and len(stem) < 19))
+    if not len(stamps):
+        return (None,) * len(times), times
+    nearest = stamps[np.abs(stamps - times[:, None]).argmin(axis=1)]
+    close = np.abs(nearest - times) <= _MAX_PICTURE_LAG_NS
+    pictures = (on_disk.get(str(t)) if ok else None for t, ok in zip(nearest, close, strict=True))
+    return tuple(pictures), nearest
+
+
+def _read_boxes(annotations: _Feather, frame: Ints, camera_position: Floats) -> Boxes:
+    names, name = annotations.words("category")
+    tracks, track = annotations.words("track_uuid")
+    kept = ~np.isin(names, _LEFT_OUT)[name]
+    if len(np.unique(frame[kept] * len(tracks) + track[kept])) < kept.sum():
+        raise InputError(f"{annotations.path}: a track has two boxes at one timestamp")
+    size = annotations.floats(*_SIZE)
+    if (size[kept] <= 0).any():
+        raise InputError(f"{annotations.path}: a box has no size")
+    return Boxes(
+        frame=frame[kept],
+        entity=tracks[track[kept]],
+        category=np.array([_CATEGORIES.get(word, OBSTACLE) for word in names])[name[kept]],
+        center=annotations.floats(*_TRANSLATION)[kept] - camera_position,
+        size=size[kept],
+        heading=direction(annotations.rotations().as_matrix()[kept, :, 0]),
+        lidar_points=annotations.integers("num_interior_pts")[kept],
+    )
+
+
+def _read_lanes(path: Path) -> tuple[Lane, ...]:
+    return tuple(
+        Lane(
+            segment.id,
+            np.array([(point.x, point.y) for point in segment.left_lane_boundary]),
+            np.array([(point.x, point.y) for point in segment.right_lane_boundary]),
+            segment.is_intersection,
+            segment.successors,
+            segment.left_neighbor_id,
+            segment.right_neighbor_id,
+        )
+        for segment in read_json(path, _Map).lane_segments.values()
+        if segment.lane_type != "BIKE"
+    )

@@ -1,0 +1,123 @@
+"""What KITTI's object and tracking sets share: calibration, label fields and folders."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tbbench.errors import InputError
+from tbbench_builders.geometry import Floats, rigid, wrap
+from tbbench_builders.parsing import blaming, numbers, read_text
+from tbbench_builders.scene import OBSTACLE, Boxes, Camera
+
+# Labels are in the rectified frame of the rig's reference camera: right, down, forward.
+RECTIFIED_FROM_EGO = rigid(np.array([[0.0, -1, 0], [0, 0, -1], [1, 0, 0]]), np.zeros(3))
+
+_CATEGORIES = {
+    "car": "car",
+    "van": "van",
+    "truck": "truck",
+    "tram": "tram",
+    "cyclist": "cyclist",
+    "pedestrian": "pedestrian",
+    "person": "pedestrian",
+    "person_sitting": "pedestrian",
+}
+_KEY_SPELLINGS = {
+    "R0_rect": "R_rect",
+    "Tr_velo_to_cam": "Tr_velo_cam",
+    "Tr_imu_to_velo": "Tr_imu_velo",
+}
+# Each recording day has its own focal length and picture size.
+_SIZE_BY_FOCAL_LENGTH = {
+    721.54: (1242, 375),
+    707.05: (1224, 370),
+    718.34: (1238, 374),
+    718.86: (1241, 376),
+}
+# 2 is "largely hidden"; 3 is "unknown", which is no ground for a question either.
+_PARTLY_HIDDEN = 1
+
+
+class Label(NamedTuple):
+    line: int
+    frame: int
+    entity: str
+    # The 15 fields of the object set, from the type to `rotation_y`.
+    fields: Sequence[str]
+
+
+class Calibration:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._rows = {}
+        for line, text in enumerate(read_text(path).split("\n"), 1):
+            if fields := text.replace(":", " ").split():
+                key = _KEY_SPELLINGS.get(fields[0], fields[0])
+                self._rows[key] = line, fields[1:]
+
+    def matrix(self, key: str, columns: int = 4) -> Floats:
+        if key not in self._rows:
+            raise InputError(f"{self._path}: there is no {key} line")
+        line, fields = self._rows[key]
+        if len(fields) != 3 * columns:
+            raise InputError(
+                f"{self._path}, line {line}: {key} has {len(fields)} numbers, "
+                f"expected {3 * columns}"
+            )
+        matrix = np.eye(4)
+        matrix[:3, :columns] = np.reshape(numbers(self._path, line, fields), (3, columns))
+        if abs(np.linalg.det(matrix)) < 1e-6:
+            raise InputError(f"{self._path}, line {line}: {key} is not a usable matrix")
+        return matrix
+
+    def camera(self, picture: Path | None) -> Camera:
+        projection = self.matrix("P2")
+        intrinsics = projection[:3, :3]
+        if picture:
+            with blaming(picture), Image.open(picture) as image:
+                width, height = image.size
+        else:
+            around_center = round(2 * intrinsics[0, 2]), round(2 * intrinsics[1, 2])
+            width, height = _SIZE_BY_FOCAL_LENGTH.get(round(intrinsics[0, 0], 2), around_center)
+        camera_from_ego = RECTIFIED_FROM_EGO.copy()
+        camera_from_ego[:3, 3] = np.linalg.solve(intrinsics, projection[:3, 3])
+        return Camera(intrinsics, width, height, camera_from_ego)
+
+
+def read_boxes(path: Path, labels: Sequence[Label]) -> Boxes:
+    labels = [label for label in labels if label.fields[0].lower() != "dontcare"]
+    rows = [numbers(path, label.line, label.fields[1:15]) for label in labels]
+    for label, row in zip(labels, rows, strict=True):
+        if min(row[7:10]) <= 0:
+            raise InputError(f"{path}, line {label.line}: the box has no size")
+    table = np.reshape(rows, (-1, 14))
+    height, width, length, x, y, z, rotation_y = table[:, 7:].T
+    return Boxes(
+        frame=np.array([label.frame for label in labels], dtype=int),
+        entity=np.array([label.entity for label in labels], dtype=str),
+        category=np.array(
+            [_CATEGORIES.get(label.fields[0].lower(), OBSTACLE) for label in labels], dtype=str
+        ),
+        center=np.column_stack([z, -x, height / 2 - y]),
+        size=np.column_stack([length, width, height]),
+        heading=wrap(-np.degrees(rotation_y) - 90),
+        marked_hidden=table[:, 1] > _PARTLY_HIDDEN,
+    )
+
+
+def part_folder(training: Path, name: str, archives: str) -> Path:
+    """`training/<name>`, also where each archive was unpacked into a folder of its own."""
+    if (training / name).is_dir():
+        return training / name
+    apart = sorted(training.parent.parent.glob(f"{archives}*/{training.name}/{name}"))
+    return apart[0] if apart else training / name
+
+
+def calibration_folder(training: Path, archives: str) -> Path:
+    folder = part_folder(training, "calib", archives)
+    if not folder.is_dir():
+        raise InputError(f"{training} has labels but no calib/; unpack {archives}calib.zip there")
+    return folder
