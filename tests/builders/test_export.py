@@ -132,14 +132,14 @@ def test_vlmevalkit_results_score_by_their_option_letters(dataset, out, named):
 
 
 @pytest.mark.parametrize("options", ["--options", "--no-options"])
-@pytest.mark.parametrize(("config", "best"), [("vpa", 100), ("lta", 0), ("hoi", None)])
+@pytest.mark.parametrize(("config", "best"), [("vpa", 100), ("lta", 0), ("hoi", 100)])
 def test_activity_completions_are_the_true_answers(dataset, out, config, best, options):
     export("llava", dataset, out, "--config", config, "--split", "validation", options)
     records = json.loads((out / f"tbbench_{config}_validation.json").read_text())
     answers = {record["id"]: record["conversations"][1]["value"] for record in records}
     report = evaluate(answers, dataset, config=config, split="validation")
     assert not report.unread and not report.missing
-    assert (100 if best is None else best) in [figure.value for figure in report.figures]
+    assert report.headline.value == best
 
 
 def test_the_answer_free_copy_keeps_its_names_and_loses_every_answer(dataset, out):

@@ -125,6 +125,6 @@ def _av2_files(
         for pattern in patterns:
             names = [name for name in sizes if re.fullmatch(pattern, name)]
             if not names:
-                notice(f"{log}{inner} has no {pattern} on the server.")
+                notice(f"The server lacks files that a build needs in {log}{inner}.")
             files |= {f"{log}{inner}/{name}": sizes[name] for name in names}
     return files
