@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from tbbench.dataset.schema import DRIVING
 from tbbench.tasks import EGO_NAMES, TASKS
-from tbbench_builders.augment import DEFAULT_MODEL, Augmenter
+from tbbench_builders.augment import Augmenter
 from tbbench_models.backends import open_backend
 from tbbench_models.backends.options import ModelArguments, model_options
 
@@ -47,7 +47,7 @@ def every_pattern() -> Iterator[dict[str, Any]]:
 
 
 @click.command()
-@model_options(default_model=DEFAULT_MODEL)
+@model_options()
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), required=True)
 def main(model: ModelArguments, cache: Path) -> None:
     augmenter = Augmenter(open_backend(**model), cache)

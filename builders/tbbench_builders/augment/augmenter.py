@@ -16,7 +16,6 @@ from tbbench_eval.reading import read_answer
 from tbbench_models.backends import Backend, Request
 from tbbench_models.backends.cache import CachedBackend
 
-DEFAULT_MODEL = "microsoft/Phi-3-medium-4k-instruct"
 # Sentences asked for each pattern: the first greedily, the others sampled.
 VARIANTS = 4
 # Stands for every distance and angle; a row's own number is put in its place afterwards.
