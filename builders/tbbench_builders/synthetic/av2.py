@@ -54,11 +54,11 @@ def av2_tracks(drive: Drive) -> list[str]:
 def write_av2(
     drives: Sequence[Drive], root: Path, *, images: bool = True, image_size: int | None = None
 ) -> None:
-    """Write a log a drive, with one picture about 10 ms before each labelled frame."""
-    claim(root, (drive.name for drive in drives))
+    """Add a log a drive to those in `root`, with a picture about 10 ms before each frame."""
+    logs = [root / "sensor" / "val" / drive.name for drive in drives]
+    claim(root, logs, replacing=logs)
     camera = _CAMERA.with_long_side(image_size)
-    for drive in drives:
-        log = root / "sensor" / "val" / drive.name
+    for drive, log in zip(drives, logs, strict=True):
         labelled = np.array(av2_timestamps(drive))
         pictured = labelled - 9_000_003 - np.arange(drive.frames) * 370_001 % 4_000_000
         posed = np.unique(np.concatenate([labelled, labelled + 1, pictured, pictured + 50_000_000]))

@@ -33,8 +33,8 @@ def kitti_actors(drive: Drive, frame: int) -> list[int]:
 def write_kitti(
     drives: Sequence[Drive], root: Path, *, images: bool = True, image_size: int | None = None
 ) -> None:
-    claim(root, (drive.number for drive in drives))
     camera, training = kitti_camera(images, image_size), root / "training"
+    claim(root, (drive.number for drive in drives), replacing=[training])
     calib = "\n".join(calibration(camera, ("R0_rect:", "Tr_velo_to_cam:", "Tr_imu_to_velo:")))
     origins = {}
     for drive in drives:

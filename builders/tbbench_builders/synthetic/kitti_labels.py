@@ -75,7 +75,9 @@ def numbers(values: Iterable[float], style: str) -> str:
 def labels(drive: Drive, camera: Camera, frames: range) -> Iterator[list[Label]]:
     """For each frame, the actors in view, those that are ignored last."""
     boxes = Boxes.of(drive.actors, drive.ego)
-    bounds, truncations = camera.bounds(boxes.corners()[:, frames])
+    corners = boxes.corners()[:, frames]
+    # Who is in view must not depend on how the picture's size was rounded.
+    bounds, truncations = camera.bounds(corners)[0], _CAMERA.bounds(corners)[1]
     occlusions = np.digitize(boxes.hidden()[:, frames], [0.1, 0.5])
     centres = boxes.centres[:, frames]
     x, z = -centres.imag - _CAMERA_0[2, 0], centres.real - _CAMERA_0[2, 2]
@@ -100,4 +102,4 @@ def labels(drive: Drive, camera: Camera, frames: range) -> Iterator[list[Label]]
 
 
 def _wrapped(angles: Floats) -> Floats:
-    return np.angle(np.exp(1j * angles))
+    return np.asarray(np.angle(np.exp(1j * angles)))

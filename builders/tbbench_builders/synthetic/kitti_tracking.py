@@ -25,8 +25,8 @@ _LATITUDE, _LONGITUDE, _ALTITUDE = 0.855, 0.147, 112.0
 def write_kitti_tracking(
     drives: Sequence[Drive], root: Path, *, images: bool = True, image_size: int | None = None
 ) -> None:
-    claim(root, range(len(drives)))
     camera, training = kitti_camera(images, image_size), root / "training"
+    claim(root, range(len(drives)), replacing=[training])
     calib = calibration(camera, ("R_rect", "Tr_velo_cam", "Tr_imu_velo"))
     for position, drive in enumerate(drives):
         name, frames = f"{position:04d}", range(drive.frames)

@@ -54,7 +54,7 @@ def write_once(
     drives: Sequence[Drive], root: Path, *, images: bool = True, image_size: int | None = None
 ) -> None:
     names = [once_sequence(drive) for drive in drives]
-    claim(root, names)
+    claim(root, names, replacing=[root / "data"])
     camera = _CAMERA.with_long_side(image_size)
     for split, members in (("train", names[::2]), ("val", names[1::2])):
         put(root / "ImageSets" / f"{split}.txt", "".join(f"{name}\n" for name in members))

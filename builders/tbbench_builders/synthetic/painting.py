@@ -102,6 +102,7 @@ class Painter:
         normals, rise = noses[owners] * self._flat_normals[faces], self._up_normals[faces]
         facing = (flat[:, 0] * normals.conj()).real + up[:, 0] * rise < 0
         light = 0.84 + 0.14 * (normals * sun.conj()).real + 0.22 * rise
+        light[self._colours[faces, 0] == 255] = 1  # lamps shine
         distances = np.abs(centres[owners, None])
         colours = self._hazy(self._colours[faces] * light[:, None], distances)
         return flat[facing], up[facing], colours[facing]
@@ -113,7 +114,7 @@ class Painter:
     def _fill(self, flat: Points, up: Floats, colours: Floats) -> None:
         camera, corners = self._camera, np.stack([flat.real, flat.imag, up], axis=-1)
         ahead = corners[..., 0] > NEAR
-        whole = ahead.all(axis=1)
+        whole = np.asarray(ahead.all(axis=1))
         pixels = camera.project(np.where(ahead[..., None], corners, 1.0))
         low, high = pixels.min(axis=1), pixels.max(axis=1)
         shows = (
@@ -152,7 +153,7 @@ def encode(picture: Picture, suffix: str) -> bytes:
 
 
 def _fixed(pixels: Floats) -> NDArray[np.int32]:
-    return np.rint(pixels * 2**_SUBPIXEL_BITS).astype(np.int32)
+    return np.asarray(np.rint(pixels * 2**_SUBPIXEL_BITS), np.int32)
 
 
 def _clipped(corners: Floats) -> Floats:

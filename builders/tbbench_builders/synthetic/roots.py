@@ -1,5 +1,6 @@
 """What all the writers do to the folder that they write into."""
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,14 +9,19 @@ from tbbench.errors import InputError
 MARKER = "SYNTHETIC"
 
 
-def claim(root: Path, scene_names: Iterable[object]) -> None:
-    """Mark `root` as synthetic, unless that would mix with other files or lose a scene."""
+def claim(root: Path, scene_names: Iterable[object], replacing: Iterable[Path]) -> None:
+    """Mark `root` as synthetic, unless that would mix with other files or lose a scene.
+
+    The folders in `replacing` are removed: old pictures must not end up beside new labels.
+    """
     names = list(scene_names)
     if len(set(names)) < len(names):
         raise InputError("two drives have the same name; write them into different folders")
     if root.exists() and not (root / MARKER).exists() and (root.is_file() or any(root.iterdir())):
         raise InputError(f"{root} holds other files; synthetic drives need a folder of their own")
     put(root / MARKER, "")
+    for folder in filter(Path.exists, replacing):
+        shutil.rmtree(folder)
 
 
 def put(path: Path, content: str | bytes) -> None:

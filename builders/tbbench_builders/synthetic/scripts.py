@@ -18,7 +18,9 @@ from tbbench_builders.synthetic.stage import Stage
 T = TypeVar("T")
 
 _JUNCTION_SPEEDS = (5.0, 7.0)
-_TRIES = 40
+_TRIES = 16
+# Oncoming vehicles cross most of the range in which they can be on show while they are on show.
+_SHOWN_METERS = {FORWARD: (12.0, 34.0), ONCOMING: (23.0, 31.0)}
 # Metres beyond the last lane, and speeds.
 _ROADSIDE = {
     "car": (PARKING_WIDTH / 2 + 0.1, (0.0, 0.0)),
@@ -55,7 +57,7 @@ def _lane_change(rng: np.random.Generator, side: int) -> Stage | None:
 
 def _oncoming_lane_changes(rng: np.random.Generator) -> Stage | None:
     stage = _stage(rng, lanes=_pick(rng, (2, 3)), junction=False)
-    _drive_straight(stage, 0, rng.uniform(-70, -10), rng.uniform(1.5, 4))
+    _drive_straight(stage, 0, rng.uniform(-70, -10), rng.uniform(1.5, 3.5))
     lanes_and_changes = ((1, LEFT), (0, RIGHT), (_pick(rng, (0, 1)), 0))
     parts = [partial(_ahead, stage, ONCOMING, *part) for part in lanes_and_changes]
     return _with(stage, [*parts, partial(_ahead, stage, FORWARD, 0)])
@@ -91,7 +93,7 @@ _SCENARIOS: dict[str, Callable[[np.random.Generator], Stage | None]] = {
 
 
 def _pick(rng: np.random.Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def _stage(rng: np.random.Generator, *, lanes: int, junction: bool) -> Stage:
@@ -118,7 +120,7 @@ def _with(stage: Stage, parts: Sequence[Callable[[], Actor | None]]) -> Stage | 
 
 def _moment(stage: Stage) -> float:
     """A time with room for a showcase around it."""
-    return stage.rng.uniform(1.2, stage.times[-1] - 1.2)
+    return stage.rng.uniform(1.2, float(stage.times[-1]) - 1.2)
 
 
 def _vehicle(stage: Stage) -> str:
@@ -141,7 +143,7 @@ def _speed(stage: Stage, carriageway: int) -> float:
 def _ahead(stage: Stage, carriageway: int, lane: int, change: int = 0) -> Actor | None:
     """On show in a lane of the ego's road, with both clear of the junction."""
     time = _moment(stage)
-    along = _along(stage, carriageway, time, stage.rng.uniform(12, 34))
+    along = _along(stage, carriageway, time, stage.rng.uniform(*_SHOWN_METERS[carriageway]))
     speed, category = _speed(stage, carriageway), _vehicle(stage)
     actor = stage.on_show(
         stage.following(

@@ -18,6 +18,7 @@ Face = tuple[Floats, Colour]
 # Stands for the thing's own colour.
 PAINT: Colour = (-1, -1, -1)
 _GLASS, _WINDSCREEN, _BLACK = (38, 48, 62), (150, 176, 204), (24, 24, 26)
+# Lamps, and nothing else, are fully red: the painter leaves those unshaded.
 _HEADLIGHT, _TAIL_LIGHT = (255, 252, 214), (255, 30, 20)
 _WHITE, _SKIN, _TROUSERS = (236, 236, 232), (206, 160, 126), (44, 50, 76)
 _FRONT, _BACK, _LEFT, _RIGHT, _TOP = range(5)
@@ -85,8 +86,9 @@ def _chassis(bottom: float, top: float, axles: Span, wheel: Span) -> Iterator[Fa
     yield from _wheels(axles, wheel[0], 3 * bottom)
     yield from _solid(body, PAINT)
     yield from _wheel_sides(axles, *wheel)
-    yield from _lamps(body[_FRONT], (0.5, 0.86), _HEADLIGHT)
-    yield _patch(body[_FRONT], (0.32, 0.68), (0.3, 0.8)), _BLACK
+    yield _patch(body[_FRONT], (0.02, 0.98), (0.44, 0.9)), _BLACK
+    yield from _lamps(body[_FRONT], (0.5, 0.84), _HEADLIGHT)
+    yield _patch(body[_FRONT], (0.3, 0.7), (0.1, 0.3)), _BLACK
     yield _patch(body[_BACK], (0, 1), (0, 0.2)), (52, 52, 56)
     yield _patch(body[_BACK], (0.02, 0.98), (0.54, 0.92)), (44, 30, 30)
     yield from _lamps(body[_BACK], (0.58, 0.88), _TAIL_LIGHT)
