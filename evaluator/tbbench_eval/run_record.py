@@ -29,7 +29,8 @@ class RunRecord(msgspec.Struct, kw_only=True):
     ids: list[str] | None = None
     # Requests that gave no answer, by id, with the error.
     failures: dict[str, str] = {}
-    # Whatever else shaped the answers, such as temperature. Never a key.
+    # Whatever else shaped the answers, such as temperature. Never a key. Reports put
+    # `method` and `history` into the signature, and print `note`.
     settings: dict[str, Any] = {}
 
 

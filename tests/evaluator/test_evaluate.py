@@ -119,6 +119,11 @@ def test_a_recorded_run_is_scored_on_its_own_rows_and_digest(preds, dataset):
     assert [report[key] for key in ("n", "missing", "failed", "partial")] == [4, 1, 1, True]
     assert "frames:blind" in report["signature"]
 
+    write_run_record(preds, record(dataset, settings={"method": "oracle", "note": "It peeks."}))
+    report = eval_json(preds)
+    assert (report["missing"], report["notes"]) == (94, ["It peeks."])
+    assert "method:oracle" in report["signature"]
+
     write_run_record(preds, record(dataset, digest="0" * 16))
     assert "wrong dataset version" in eval_error(preds)
     record_path(preds).write_text('{"format": 2}')

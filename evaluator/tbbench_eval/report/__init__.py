@@ -69,6 +69,12 @@ class Report:
         return self.rows.synthetic
 
     @property
+    def notes(self) -> list[str]:
+        """What the benchmark and the run have to say about the figures."""
+        note = self.record.settings.get("note") if self.record else None
+        return [*self.scores.notes, *([str(note)] if note else [])]
+
+    @property
     def marks(self) -> list[str]:
         return ["SYNTHETIC"] * self.synthetic + ["partial"] * self.partial
 
@@ -81,6 +87,11 @@ class Report:
         settings |= self.examination.benchmark.signature()
         if record := self.record:
             settings["prompt"] = record.prompt_mode
+            settings |= {
+                key: str(record.settings[key])
+                for key in ("method", "history")
+                if key in record.settings
+            }
             if record.blind or record.frames is not None:
                 settings["frames"] = "blind" if record.blind else str(record.frames)
         if len(self.rows) < self.total:
@@ -105,7 +116,7 @@ class Report:
             "partial": self.partial,
             "synthetic": self.synthetic,
             "floor": self.floor_description,
-            "notes": [*self.gaps, *self.scores.notes],
+            "notes": [*self.gaps, *self.notes],
             "digest": self.rows.digest,
             "signature": self.signature,
         }

@@ -70,7 +70,7 @@ def remarks(report: Report) -> list[str]:
     if report.failed:
         error = Counter(report.examination.failures.values()).most_common(1)[0][0]
         lines.append(f"Failed requests earn nothing; ask them again. Commonest: {error[:200]}")
-    lines += report.scores.notes
+    lines += report.notes
     if any(figure.lower_is_better for figure in report.figures):
         lines.append("Lower is better.")
     if report.floor_description:
