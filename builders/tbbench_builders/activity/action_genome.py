@@ -8,8 +8,7 @@ from typing import Any
 from tbbench.activity.hoi import PERSON, PredicateGroup
 from tbbench.errors import InputError
 from tbbench_builders.activity.pickles import PickledArray, read_pickle
-from tbbench_builders.activity.sources import source_name
-from tbbench_builders.activity.staging import Row
+from tbbench_builders.activity.staging import Row, source_name
 from tbbench_builders.folders import find_root
 
 OBJECT_FILE = "object_bbox_and_relationship.pkl"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tbbench.errors import InputError
-from tbbench_builders.activity.sources import read_text
 from tbbench_builders.folders import find_root, visible
+from tbbench_builders.parsing import read_text
 
 SPLITS = ("train", "validation", "test")
 _TASK_LIST = "tasks_primary.txt"

@@ -6,8 +6,7 @@ from pathlib import Path
 from tbbench.activity.hoi import HOI, Predicates
 from tbbench.dataset.writer import DatasetWriter
 from tbbench_builders.activity.action_genome import ActionGenome
-from tbbench_builders.activity.sources import noting_loss
-from tbbench_builders.activity.staging import Row, stage_config
+from tbbench_builders.activity.staging import Row, noting_loss, stage_config
 from tbbench_builders.activity.vidhoi import VidHoi
 from tbbench_builders.outcome import BuiltConfig
 

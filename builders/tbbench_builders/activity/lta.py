@@ -10,10 +10,10 @@ import msgspec
 from tbbench.activity.lta import HORIZON, LTA, OBSERVED, Taxonomy, short_names
 from tbbench.dataset.writer import DatasetWriter
 from tbbench.errors import InputError
-from tbbench_builders.activity.sources import noting_loss, read_json, source_name
-from tbbench_builders.activity.staging import Row, stage_config
+from tbbench_builders.activity.staging import Row, noting_loss, source_name, stage_config
 from tbbench_builders.folders import find_root
 from tbbench_builders.outcome import BuiltConfig
+from tbbench_builders.parsing import read_json
 
 TAXONOMY_FILE = "fho_lta_taxonomy.json"
 SPLIT_FILES = {

@@ -1,7 +1,9 @@
 """Staging an activity config: its splits, its vocabulary and its section of the card."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ from tbbench.dataset.card import ConfigInfo
 from tbbench.dataset.schema import RowFormat
 from tbbench.dataset.writer import DatasetWriter
 from tbbench.errors import InputError
+from tbbench_builders.folders import is_synthetic
 from tbbench_builders.licences import licences_of
 from tbbench_builders.outcome import BuiltConfig
 
@@ -55,3 +58,16 @@ def stage_config(
     notices = [*[_SYNTHETIC_NOTICE] * info.synthetic, *licences_of(info.sources)]
     section = "\n\n".join([f"## {name}", description, *notices])
     return BuiltConfig(name, info, section, len(scenes), losses=losses)
+
+
+def source_name(root: Path, name: str) -> str:
+    return "synthetic" if is_synthetic(root) else name
+
+
+@contextmanager
+def noting_loss(losses: list[str]) -> Iterator[None]:
+    """Skip the rest of the block when a file is corrupt, and record why."""
+    try:
+        yield
+    except InputError as error:
+        losses.append(str(error))

@@ -11,7 +11,7 @@ import numpy as np
 
 from tbbench.files import write_file
 from tbbench_builders.activity import action_genome, crosstask, lta
-from tbbench_builders.activity.sources import SYNTHETIC_MARKER
+from tbbench_builders.folders import SYNTHETIC_MARKER
 
 Files = Iterator[tuple[str, str | bytes]]
 

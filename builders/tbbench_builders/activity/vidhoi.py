@@ -9,9 +9,9 @@ import msgspec
 
 from tbbench.activity.hoi import PredicateGroup
 from tbbench.errors import InputError
-from tbbench_builders.activity.sources import read_json, source_name
-from tbbench_builders.activity.staging import Row
+from tbbench_builders.activity.staging import Row, source_name
 from tbbench_builders.folders import find_root, visible
+from tbbench_builders.parsing import read_json
 
 _FILE_STEMS = {"train": "train_frame_annots", "validation": "val_frame_annots"}
 

@@ -8,8 +8,7 @@ from tbbench.activity.vpa import END, HORIZON, VPA, Steps
 from tbbench.dataset.writer import DatasetWriter
 from tbbench.errors import InputError
 from tbbench_builders.activity.crosstask import CrossTask, read_split_lists
-from tbbench_builders.activity.sources import noting_loss, source_name
-from tbbench_builders.activity.staging import Row, stage_config
+from tbbench_builders.activity.staging import Row, noting_loss, source_name, stage_config
 from tbbench_builders.outcome import BuiltConfig
 
 RULES = {

@@ -12,16 +12,18 @@ _JOINERS = word_set("and then or to by")
 _ASIDES = word_set(
     "once when after before while until till if so because as without don't not never"
 )
-_PARTICLES = word_set("back away together off out from down up loose open aside into onto")
+_PARTICLES = word_set("back away together off out from down up loose free open aside into onto")
 # Particles that are prepositions when more follows: "stir it in", but "stir it in a bowl".
 _FINAL_PARTICLES = word_set("in on over around")
 _FILLERS = word_set(
     "it them everything well again now please just also of good little bit few one two half once "
     "more other side way time next first finally go ahead is are be gets give do"
 )
-_LIGHT_VERBS = word_set("start begin continue keep give")
+# In "the sugar is added" and "the lid comes off", the thing acted on stands first.
+_AFTER_SUBJECT = word_set("is are was were gets get got go goes went come comes came")
+_LIGHT_VERBS = word_set("start begin continue keep")
 # After these, "with" names the thing added: "fill the glass with ice".
-_COVERING = word_set("add fill top season spread close serve")
+_COVERING = word_set("measure add fill top season spread close serve")
 
 
 @dataclass
@@ -47,13 +49,14 @@ def _clause_words(words: list[str], lexicon: Lexicon) -> Iterator[list[str]]:
     current: list[str] = []
     aside = False
     for index, word in enumerate(words):
-        if word in _BREAKS or (word in _JOINERS and _opens_clause(words, index + 1, lexicon)):
+        joins = word in _JOINERS or (word == "," and not aside)
+        if _opens_clause(words, index + 1, lexicon) if joins else word in _BREAKS:
             if current:
                 yield current
             current, aside = [], aside and word not in _BREAKS
         elif word in _ASIDES and words[index + 1 : index + 2] not in (["more"], ["again"]):
             aside = True
-        elif not aside:
+        elif not aside and word != ",":
             current.append(word)
     if current:
         yield current
@@ -61,12 +64,13 @@ def _clause_words(words: list[str], lexicon: Lexicon) -> Iterator[list[str]]:
 
 def _opens_clause(words: list[str], start: int, lexicon: Lexicon) -> bool:
     """Whether a verb follows: "and cut the lemon", but not "and pepper" or "to grill"."""
-    while start < len(words) and words[start].endswith("ly") and words[start] != "apply":
+    while start < len(words) and _is_adverb(words[start]):
         start += 1
     if lexicon.verbs.at(words, start)[0] is None:
         return False
     following = words[start + 1] if start + 1 < len(words) else ""
-    return lexicon.nouns.at(words, start)[0] is None or following in {*DETERMINERS, "it", "them"}
+    ambiguous = lexicon.nouns.at(words, start)[0] is not None or words[start].endswith("ed")
+    return not ambiguous or following in {*DETERMINERS, "it", "them"}
 
 
 def _clause(words: list[str], lexicon: Lexicon) -> Clause:
@@ -85,8 +89,9 @@ def _clause(words: list[str], lexicon: Lexicon) -> Clause:
                 zone = clause.places  # in "pour in the milk", "in" is only a particle
             elif index and rest[index - 1] in _FILLERS:
                 zone = clause.places
-        elif noun and word not in _FILLERS and (word != "top" or zone is direct):
-            zone.append(noun)
+        elif noun and word not in _FILLERS and rest[index - 1 : index + 1] != ["on", "top"]:
+            # In "a shot of whiskey", the whiskey matters more.
+            zone.insert(0 if index and rest[index - 1] == "of" else len(zone), noun)
             clause.has_object |= zone is not clause.places
         elif zone is not clause.places and not _is_filler(word):
             clause.has_object = True
@@ -100,23 +105,37 @@ def _clause(words: list[str], lexicon: Lexicon) -> Clause:
 
 
 def _take_verb(words: list[str], lexicon: Lexicon) -> tuple[Term | None, list[str]]:
-    """The first verb, with its particle wherever that stands, and the words that remain."""
-    giving = words[0] in ("give", "gives")  # "give it a stir"
+    """The main verb, with its particle wherever that stands, and the words that remain."""
+    for index, word in enumerate(words):
+        if index and word in _AFTER_SUBJECT and not _is_connective(words[:index]):
+            start = index + (lexicon.verbs.at(words, index)[1] < 2)
+            verb, rest = _first_verb(words[start:], lexicon, after_articles=True)
+            if verb:
+                return verb, words[:index] + rest
+    return _first_verb(words, lexicon, after_articles=words[0] in ("give", "gives"))
+
+
+def _is_connective(words: list[str]) -> bool:
+    return all(map(_is_filler, words)) and not {"it", "everything"} & set(words)
+
+
+def _first_verb(
+    words: list[str], lexicon: Lexicon, *, after_articles: bool
+) -> tuple[Term | None, list[str]]:
+    """`after_articles` allows "a stir", as in "give it a stir"."""
     for index, word in enumerate(words):
         verb, length = lexicon.verbs.at(words, index)
         noun_length = lexicon.nouns.at(words, index)[1]
-        after_article = index and (words[index - 1] in DETERMINERS or words[index - 1] == "of")
         before, rest = words[:index], words[index + length :]
         light = word in _LIGHT_VERBS and rest and lexicon.verbs.at(rest, rest[0] in _JOINERS)[0]
-        inside = noun_length and not all(map(_is_filler, before))
-        if not verb or light or (not giving and (after_article or inside or noun_length > length)):
+        nominal = (
+            (index and words[index - 1] in {*DETERMINERS, "of"})
+            or (noun_length and not all(map(_is_filler, before)))
+            or noun_length > length
+        )
+        if not verb or light or _is_adverb(word) or (nominal and not after_articles):
             continue
-        if word == "ground" or (
-            noun_length and not rest and not giving and verb.concept == "other"
-        ):
-            continue
-        # In "the sugar is added", the object comes first.
-        subject = before if any(lexicon.nouns.get(word) for word in before) else []
+        subject = before if any(map(lexicon.nouns.get, before)) else []
         for place, particle in enumerate(rest if length == 1 else ()):
             final = particle in _FINAL_PARTICLES and all(map(_is_filler, rest[place + 1 :]))
             if (final or particle in _PARTICLES) and (phrasal := lexicon.verbs.get(word, particle)):
@@ -126,4 +145,8 @@ def _take_verb(words: list[str], lexicon: Lexicon) -> tuple[Term | None, list[st
 
 
 def _is_filler(word: str) -> bool:
-    return word in _FILLERS or word in DETERMINERS or word in _PARTICLES or word.endswith("ly")
+    return word in _FILLERS or word in DETERMINERS or word in _PARTICLES or _is_adverb(word)
+
+
+def _is_adverb(word: str) -> bool:
+    return word.endswith("ly") and word != "apply"

@@ -74,7 +74,9 @@ def _agreement(said: Clause, pattern: _Pattern) -> float:
     else:
         action = _UNSTATED if adds and _likeness(said.objects, wanted.objects) else 0
 
-    place = _likeness(said.places, wanted.places) * _PLACE_WEIGHT
+    # In "mount on the wall", the place reads like an object.
+    places = said.places if wanted.objects else said.places + said.objects
+    place = _likeness(places, wanted.places) * _PLACE_WEIGHT
     only_adds = wanted.verb is not None and wanted.verb.concept == _ADD
     if wanted.places and not place:
         if pattern.needs_place or (only_adds and said.places and len(wanted.places) == 1):
