@@ -21,6 +21,8 @@ JPEG_QUALITY = 85
 # Part of the digest: raise it when the pictures' look changes.
 STYLE_VERSION = 1
 _SUBPIXEL_BITS = 4
+# Thick lines would cover a road user lower than this.
+_SMALL_BOX_PIXELS = 48
 # Far outside any picture, and within OpenCV's fixed-point range.
 _FAR_PIXELS = 1e6
 
@@ -78,7 +80,11 @@ class Renderer:
         """A JPEG with the wireframes of Entity #1 and Entity #2, as far as there are any."""
         pixels = background.copy() if wireframes else background
         for edges, (_, color) in zip(wireframes, ENTITY_COLORS, strict=False):
-            cv2.polylines(pixels, edges, False, color, self._thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+            small = np.ptp(edges[..., 1]) >> _SUBPIXEL_BITS < _SMALL_BOX_PIXELS
+            thickness = 1 if small else self._thickness
+            # One pass of a thin line loses its colour to JPEG.
+            lines = np.concatenate([edges, edges]) if thickness == 1 else edges
+            cv2.polylines(pixels, lines, False, color, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
         return bytes(simplejpeg.encode_jpeg(pixels, JPEG_QUALITY, colorsubsampling="420"))
 
     def _decode(self, path: Path) -> Pixels:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tbbench_builders.geometry import Floats, Ints, wrap
+from tbbench_builders.geometry import Bools, Floats, Ints, wrap
 from tbbench_builders.graph.lane_map import NO_LANE, LaneMap
 
 _LOOK_AHEAD_METERS = 100
@@ -40,33 +40,32 @@ def relate_lanes(lanes: LaneMap, reference: Ints, target: Ints, position: Floats
 
 
 def _relate_to_road(lanes: LaneMap, start: int, target: Ints, position: Floats) -> Ints:
-    ahead = list(_road(lanes, start, lanes_aside=0))
-    placed = lanes.place(np.tile(ahead, len(target)), np.repeat(position, len(ahead), axis=0))
-    offset, heading, alongside = (values.reshape(len(target), -1) for values in placed)
-    alongside = alongside & (abs(offset) < _ROAD_METERS)
-    angle = abs(wrap(heading - lanes.place(target, position).heading[:, None]))
-
-    def everywhere(condition: Ints) -> Ints:
-        """Past a fork the lane ahead has several branches; all must agree."""
-        agreed: Ints = alongside.any(axis=1) & (condition | ~alongside).all(axis=1)
-        return agreed
-
     road = _road(lanes, start, _MAX_LANES_ASIDE)
-    sides = [
-        {(aside > 0) - (aside < 0) for aside in road.get(lane, ())} for lane in target.tolist()
-    ]
+    own_lane = np.isin(list(road), list(_road(lanes, start, lanes_aside=0)))
+    placed = lanes.place(np.tile(list(road), len(target)), np.repeat(position, len(road), axis=0))
+    offset, heading, alongside = (values.reshape(len(target), -1) for values in placed)
+    beside_road = alongside & (abs(offset) < _ROAD_METERS)
+    beside_lane = beside_road & own_lane
+    angle = abs(wrap(heading - lanes.place(target, position).heading[:, None]))
+    parallel, opposed = angle < _PARALLEL_DEGREES, angle > 180 - _PARALLEL_DEGREES
+
+    sides = [set(np.sign(list(road.get(lane, ())))) for lane in target.tolist()]
     same, left, right = (np.array([s == {side} for s in sides]) for side in (0, 1, -1))
-    parallel = angle < _PARALLEL_DEGREES
+    apart = abs(offset) > _OWN_LANE_METERS
     cases = {
-        LaneRelation.SAME: same & everywhere(parallel & (abs(offset) < _OWN_LANE_METERS)),
-        LaneRelation.LEFT: left & everywhere(parallel & (offset > _OWN_LANE_METERS)),
-        LaneRelation.RIGHT: right & everywhere(parallel & (offset < -_OWN_LANE_METERS)),
+        LaneRelation.SAME: same & _all(beside_lane, parallel & ~apart),
+        LaneRelation.LEFT: left & _all(beside_lane, parallel & apart & (offset > 0)),
+        LaneRelation.RIGHT: right & _all(beside_lane, parallel & apart & (offset < 0)),
         # A median strip cuts the links to the other carriageway, so direction decides.
-        LaneRelation.ONCOMING: everywhere(
-            (angle > 180 - _PARALLEL_DEGREES) & (abs(offset) > _OWN_LANE_METERS)
-        ),
+        LaneRelation.ONCOMING: _all(beside_road, opposed & (apart | ~own_lane)),
     }
     return np.select(list(cases.values()), list(cases), LaneRelation.UNKNOWN)
+
+
+def _all(beside: Bools, condition: Bools) -> Bools:
+    """Whether a target lies beside some lanes, and all of them agree; past a fork they may not."""
+    agreed: Bools = beside.any(axis=1) & (condition | ~beside).all(axis=1)
+    return agreed
 
 
 def _road(lanes: LaneMap, start: int, lanes_aside: int) -> dict[int, set[int]]:

@@ -31,8 +31,8 @@ def describe_size(
     stored, cached = jpegs + rows * _ROW_BYTES_STORED, jpegs + rows * _ROW_BYTES_CACHED
     return (
         f"{rows:,} rows with {counts.total():,} pictures: expect about {_size(stored)} on disk, "
-        f"{_size(stored + cached)} with the datasets cache, and up to {_size(stored + cached)} "
-        f"while building; {_size(shutil.disk_usage(folder).free)} is free."
+        f"and {_size(stored + cached)} while building or with the datasets cache; "
+        f"{_size(shutil.disk_usage(folder).free)} is free."
     )
 
 

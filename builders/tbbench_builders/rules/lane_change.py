@@ -19,13 +19,13 @@ def ask_lane_change(graph: Graph, screening: Screening) -> Questions:
     questions.drop("junction_turn", lanes.on_turn[path].any(axis=1))
     questions.drop("jitter", (steps == LaneStep.JITTER).any(axis=1))
 
-    # A junction has no painted line to cross, and a fork has no one lane to keep.
-    junction = lanes.in_junction[path]
-    unmarked = (crossing & (junction[:, 1:] | junction[:, :-1])).any(axis=1)
-    lost = (steps == LaneStep.UNKNOWN).any(axis=1) | (crossing.sum(axis=1) > 1)
-    questions.drop("doubtful_lane", unmarked | lost | lanes.on_fork[path].any(axis=1))
-
+    # Where lanes overlap, a vehicle's lane can change with no line crossed.
     clearance = lanes.clearance[path]
+    off_line = np.maximum(clearance[:, 1:], clearance[:, :-1]) > screening.lane_margin_meters
+    unclear = ((steps == LaneStep.UNKNOWN) | (crossing & off_line)).any(axis=1)
+    forks = lanes.on_fork[path].any(axis=1)
+    questions.drop("doubtful_lane", unclear | forks | (crossing.sum(axis=1) > 1))
+
     barely_crosses = clearance[:, [0, -1]].min(axis=1) < screening.crossing_margin_meters
     hugs_line = clearance.min(axis=1) < screening.lane_margin_meters
     questions.drop("on_lane_line", np.where(crosses, barely_crosses, hugs_line))
