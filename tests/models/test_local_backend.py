@@ -4,7 +4,8 @@ import torch
 from tbbench.errors import InputError
 from tbbench_models.backends import Request, open_backend
 from tbbench_models.backends.generation import _SeededNoise
-from tests.support.datasets import jpeg
+from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
+from tests.support.runs import read_lines, run_command
 from tests.support.tiny_models import tiny_language_model, tiny_vision_language_model
 
 
@@ -91,3 +92,12 @@ def test_what_cannot_work_is_named(tmp_path, language_model, vision_model):
     weights.write_bytes(weights.read_bytes()[:500])
     with pytest.raises(InputError, match="cannot load"):
         open_backend(str(tmp_path)).ask([Request("q")])
+
+
+def test_tbbench_run_asks_a_local_model(vision_model, tmp_path):
+    dataset = write_driving_dataset(tmp_path / "tbbench", driving_rows(1))
+    out = tmp_path / "preds.jsonl"
+    result = run_command(dataset, out, "--max-tokens", 3, model=vision_model)
+    assert result.exit_code == 0
+    assert "cut 8 answers short" in result.stderr
+    assert [line["truncated"] for line in read_lines(out)] == [True] * 8

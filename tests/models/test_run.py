@@ -1,7 +1,5 @@
 import base64
 import json
-import os
-import signal
 import subprocess
 import sys
 import threading
@@ -197,6 +195,11 @@ def test_a_file_that_no_run_wrote_is_left_alone(run, out):
     assert out.read_text() == '{"id": "rd-0", "prediction": "mine"}'
 
 
+def test_a_name_that_could_not_be_scored_is_refused_before_asking(dataset, tmp_path, server):
+    assert "must end in .jsonl" in run_command(dataset, tmp_path / "p.csv", server=server).stderr
+    assert not server.calls
+
+
 def test_a_wrong_key_stops_reaches_no_file_and_blocks_no_later_run(run, server, out, monkeypatch):
     key = "sk-test-0123456789abcdef"
     monkeypatch.setenv("OWN_KEY", key)
@@ -212,7 +215,6 @@ def test_a_wrong_key_stops_reaches_no_file_and_blocks_no_later_run(run, server, 
     assert key not in "".join(outputs)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_killed_run_has_kept_its_answers_and_held_its_file(run, server, dataset, out):
     stalled, release = threading.Event(), threading.Event()
 
@@ -230,7 +232,7 @@ def test_a_killed_run_has_kept_its_answers_and_held_its_file(run, server, datase
             assert stalled.wait(60)
             assert "another run is writing" in run().stderr
         finally:
-            process.send_signal(signal.SIGKILL)
+            process.kill()
             release.set()
     assert len(read_lines(out)) == 5
     assert run().exit_code == 0

@@ -124,6 +124,18 @@ def test_answers_in_flight_survive_a_stop():
     assert kept == ["paid for"]
 
 
+def test_answers_in_flight_survive_ctrl_c():
+    def interrupted():
+        yield from [Request("q")] * 3
+        raise KeyboardInterrupt
+
+    kept = []
+    with chat_server(latency=0.05) as server, pytest.raises(KeyboardInterrupt):
+        for position, _ in open_backend("m", server.url).stream(interrupted()):
+            kept.append(position)
+    assert sorted(kept) == [0, 1, 2]
+
+
 def test_retries_wait_as_long_as_the_server_asks():
     answers = iter([Response(429, headers={"Retry-After": 1}), "A"])
     reply, (first, second) = ask_once(lambda call: next(answers))

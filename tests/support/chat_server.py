@@ -1,6 +1,7 @@
 """A local OpenAI-compatible server whose answers a test chooses."""
 
 import json
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -78,6 +79,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 1024
+
+    def handle_error(self, request, address):
+        if not isinstance(sys.exception(), ConnectionError):  # clients may hang up
+            super().handle_error(request, address)
 
 
 @contextmanager

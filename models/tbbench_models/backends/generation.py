@@ -14,7 +14,7 @@ from tbbench.errors import InputError
 from tbbench.tables import printable
 from tbbench_models.backends.interface import Identity, Reply, Request
 
-DEFAULT_MAX_TOKENS = 256
+DEFAULT_MAX_TOKENS = 512
 
 
 class _BadRequest(Exception):

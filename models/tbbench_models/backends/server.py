@@ -7,6 +7,7 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+import msgspec
 import openai
 
 from tbbench.command import notice
@@ -70,9 +71,9 @@ class ServerBackend(Backend):
         try:
             for job in enumerate(requests):
                 yield from collect(until=self._concurrency - 1)
+                running += 1
                 # Daemons, unlike an executor's threads, let Ctrl-C end a long wait at once.
                 Thread(target=work, args=job, daemon=True).start()
-                running += 1
             yield from collect(until=0)
         except (InputError, KeyboardInterrupt):
             with suppress(Empty):
@@ -103,7 +104,10 @@ class ServerBackend(Backend):
         try:
             # `chat.completions.create` would walk the body and build typed replies, slowly.
             response = self._client.post(
-                CHAT_PATH, body=body, cast_to=str, options={"headers": headers}
+                CHAT_PATH,
+                content=msgspec.json.encode(body),
+                cast_to=str,
+                options={"headers": headers},
             )
         except openai.APIStatusError as error:
             status, text = error.status_code, error.response.text

@@ -3,6 +3,9 @@
 Inspect imports this module at every start, so it loads the rest only when the task is made.
 """
 
+# Inspect is optional, so its types may be absent.
+# mypy: disallow-untyped-decorators=False
+
 from collections.abc import Callable
 from typing import Any, TypeVar
 

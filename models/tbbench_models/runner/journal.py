@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,8 @@ def open_journal(
     path: Path, record: RunRecord, *, must_continue: bool = False
 ) -> Iterator[Journal]:
     """Continue `path` if it holds answers given under the same record, and else start it."""
+    if path.suffix.lower() not in (".jsonl", ".json"):
+        raise InputError(f"predictions are JSON lines, so --out must end in .jsonl, unlike {path}")
     path.parent.mkdir(parents=True, exist_ok=True)
     with _locked(path):
         earlier = read_run_record(path)
@@ -78,6 +80,8 @@ def _locked(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        with suppress(OSError):  # Windows keeps an open file
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

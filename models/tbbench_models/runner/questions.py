@@ -1,18 +1,24 @@
 """Turning rows into requests."""
 
 import hashlib
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from tbbench.command import notice
 from tbbench.errors import InputError
 from tbbench_eval.benchmarks import load_benchmark
 from tbbench_eval.rows import SplitRows
 from tbbench_models.backends import Reply, Request
 
 Frame = TypeVar("Frame")
+# A row's position, and its JPEG frames.
+Pictures = tuple[int, list[bytes]]
 
 _PROMPTS_FINGERPRINTED = 64
+_ROWS_AHEAD = 64
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,15 @@ def spread_frames(frames: Sequence[Frame], count: int | None) -> list[Frame]:
     return [frames[round(step * (len(frames) - 1) / (count - 1))] for step in range(count)]
 
 
+def _read_ahead(rows: Iterator[Pictures]) -> Iterator[Pictures]:
+    """Read in a thread, so that no request waits for the disk."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, rows, None) for _ in range(_ROWS_AHEAD))
+        while row := coming.popleft().result():
+            coming.append(reader.submit(next, rows, None))
+            yield row
+
+
 class BenchmarkQuestions:
     """The benchmark's own prompt, with the row's pictures."""
 
@@ -68,6 +83,11 @@ class BenchmarkQuestions:
 
     def requests(self, positions: Sequence[int]) -> Iterator[tuple[int, Request]]:
         prompting = self._prompting
+        if "history" in self._rows.column_names and None in self._rows.column("history"):
+            notice(
+                f"{self._rows.name} withholds the history, so the model can only guess; "
+                "see --split and --method."
+            )
         for position, images in self._pictures(positions):
             request = Request(
                 self._prompt(position, len(images)),
@@ -85,11 +105,11 @@ class BenchmarkQuestions:
         row = {name: self._rows.column(name)[position] for name in self._benchmark.prompt_columns}
         return self._benchmark.prompt(row, options=self._prompting.options, frames=frames)
 
-    def _pictures(self, positions: Sequence[int]) -> Iterator[tuple[int, list[bytes]]]:
+    def _pictures(self, positions: Sequence[int]) -> Iterator[Pictures]:
         if self._prompting.blind or "images" not in self._rows.column_names:
             yield from ((position, []) for position in positions)
             return
-        for position, images in self._rows.frames(positions):
+        for position, images in _read_ahead(self._rows.frames(positions)):
             if not images:
                 raise InputError(
                     f"row {self._rows.ids[position]} has no pictures; build the dataset with "
