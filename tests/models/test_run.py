@@ -148,6 +148,7 @@ def test_failures_are_not_answers_and_only_they_are_asked_again(run, server, dat
     [
         (lambda content: content[:-9], 1),
         (lambda content: content[:-1], 0),
+        (lambda content: content.replace(b"\n", b"\r"), 0),
         (lambda content: b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"), 0),
     ],
 )
@@ -193,6 +194,14 @@ def test_a_file_that_no_run_wrote_is_left_alone(run, out):
     out.write_text('{"id": "rd-0", "prediction": "mine"}')
     assert run().exit_code == 2
     assert out.read_text() == '{"id": "rd-0", "prediction": "mine"}'
+
+
+def test_predictions_saved_in_another_form_are_refused_and_kept(run, out):
+    run("--limit", 2)
+    as_array = json.dumps(read_lines(out))
+    out.write_text(as_array)
+    assert "line 1 is damaged" in run().stderr
+    assert out.read_text() == as_array
 
 
 def test_a_name_that_could_not_be_scored_is_refused_before_asking(dataset, tmp_path, server):

@@ -15,6 +15,8 @@ from tbbench_eval.run_record import RunRecord, read_run_record, record_path, wri
 
 # What a run finds out as it goes, as opposed to what it was told to do.
 _OUTCOMES = ("format", "limit", "ids", "failures", "refused_parameters")
+_LINE_START = b'{"id":"'
+_LINE_ENDS = (b"\n", b"\r")
 
 
 class _Line(msgspec.Struct, omit_defaults=True):
@@ -113,20 +115,20 @@ def _instructions(record: RunRecord) -> dict[str, Any]:
 def _mend_and_read(path: Path, content: bytes) -> set[str]:
     """The ids answered. A last line that a kill or a full disk cut short is dropped."""
     decoder = msgspec.json.Decoder(_Line)
-    lines = content.split(b"\n")
+    lines = content.splitlines(keepends=True)
     answered = set()
     for number, line in enumerate(lines, start=1):
         try:
             if text := line.decode("utf-8-sig").strip():
                 answered.add(decoder.decode(text).id)
         except (msgspec.DecodeError, UnicodeError) as error:
-            if number < len(lines):
+            if line.endswith(_LINE_ENDS) or not _LINE_START.startswith(line[: len(_LINE_START)]):
                 raise InputError(
                     f"{path}, line {number} is damaged ({error}); delete the line to ask again"
                 ) from error
             os.truncate(path, len(content) - len(line))
             return answered
-    if lines[-1]:
+    if content and not content.endswith(_LINE_ENDS):
         with path.open("ab") as stream:
             stream.write(b"\n")
     return answered
