@@ -30,7 +30,7 @@ MAX_ANSWER_CHARS = 1_000_000
 _LONGEST_REMEMBERED = 2000
 _NUMBERS = number_pattern(keep="(?!)")
 # Clock positions and angles can name a label, so there they stay in the text.
-_NUMBERS_BESIDE_LABELS = number_pattern(keep=r" ?o.? ?clock|[ -]?(?:°|deg)")
+_NUMBERS_BESIDE_LABELS = number_pattern(keep=r" ?o.? ?clock|[ -]?(?:°|deg|%)|(?<=: 0)|(?<=: 0\.[0-4])|(?<=: 0\.[0-4]\d)")
 
 
 def read_answer(

@@ -58,6 +58,12 @@ def account_of(masked: str, asked: Asked) -> Account:
     if breaks_off(listless) and listless == text:
         standing = [placed for placed in standing if placed.claim.rank >= Rank.ALONE or (placed.claim.rank and placed.claim.named)]
         otherwise = "cut_off"
+    elif position and not events and listless.rstrip()[-1:].isalpha():
+        # The last sentence has no end, and what came before it was only on the way to an answer.
+        if all(placed.claim.rank == Rank.WEAK for placed in standing):
+            standing, otherwise = [], "cut_off"
+    if any(placed.claim.party == "TARGET" for placed in standing):
+        standing = list(map(_unless_of_someone, standing))
     if tells_a_sequence:
         standing = _without_uneventful_phases(standing)
     by_rank = sorted(standing, key=lambda placed: -placed.claim.rank)
@@ -70,6 +76,13 @@ remembered_account_of = lru_cache(maxsize=1 << 14)(account_of)
 
 def _replaces(claim: Claim, standing: list[Placed]) -> bool:
     return claim.rank > Rank.WEAK or not standing or standing[-1].claim.rank == Rank.WEAK
+
+
+def _unless_of_someone(placed: Placed) -> Placed:
+    """Beside words about the target by name, "the van" is likely to be another vehicle."""
+    if placed.claim.party != "SOMEONE":
+        return placed
+    return placed._replace(claim=placed.claim._replace(rank=Rank.WEAK, named=False, overrides=False))
 
 
 def _without_uneventful_phases(standing: list[Placed]) -> list[Placed]:

@@ -41,8 +41,8 @@ def reply_of(response: str) -> tuple[str, bool]:
 def number_pattern(*, keep: str) -> re.Pattern[str]:
     """Finds numbers, but not those of entities and list items, nor those that `keep` follows."""
     return re.compile(
-        r"(\d(?<!\d\d)"
-        r"(?!(?:(?<=#[12])|(?<=# [12])|(?<=[Nn][Tt][Ii][Tt][Yy][ _][12])|(?<=ntity[12]))(?!\d))"
+        r"([\d.](?<!\d\d)(?:(?<=\d)|(?<![\w.)*]\.)(?=\d))"
+        r"(?!(?:(?<=#[12])|(?<=# [12])|(?<=[Nn][Tt][Ii][Tt][Yy][ _][12])|(?<=ntity[12])|(?<=ption [1-6]))(?!\d))"
         r"(?!(?<![^\n]\d)[.)] [^\d\n][^\n]{0,400}+\n|(?<=\n\d)[.)] \D)"
         rf"\d*+(?:[.,]\d++)*+(?:e[+-]?\d\d?\b)?+(?!{keep}))"
     )
@@ -59,11 +59,13 @@ _MARKUP = (
     ("<", r"(?i)<(?:answer|final_answer|final|solution|conclusion|\|begin_of_box\|)>\s*", "\nfinal answer: "),
     ("<", r"</?(?:b|i|u|em|strong|code|span)>", ""),
     ("<", r"</?[A-Za-z|][A-Za-z_|/ ]{0,30}>", ".\n"),
+    ("-\x00", r"(?<![\w\x00°)] )(?<![\w\x00°)])-(?=\x00)|(?<=is )-(?=\x00)", "−"),
     ("```", r"```[a-z]*", "\n"),
     ("~~", r"~~[^~\x00\n]{1,80}~~", " "),
     ("nit", r"""["']?,\s{0,20}["']units?["']:""", " "),
     (":", r""",\s{0,20}(?=["'][\w ]{1,40}["']\s?:)""", ".\n"),
-    (":", r"(?<=[a-z]{3})(?=[A-Z][a-z]{1,20}+[\"']:)", " "),
+    ("", r"(?=[A-Z])(?<=[a-z]{2})", " "),
+    ("~", r"(?<=\x00) ?~ ?(?=\x00)", "-"),
     ("#", r"(?m)^#{1,6} +([^\n]{1,40}?):?$(?=\n)", r"\1:"),
     ("*", r"(?<=[\x00a-z)]) \* (?=[\x00(])|(?<=\x00)\*(?=\x00)", " × "),
     ("*", r"(?m)^\*\*((?:Final )?(?:Answer|Conclusion))\*\*$", r"\1:"),
@@ -129,7 +131,7 @@ def sentences(text: str) -> Iterator[str]:
 
 _DANGLING = re.compile(
     r"(?:\b(?:the|an|to|of|and|or|but|is|are|be|in|on|at|by|with|from|that|which|its|as|than|so|if"
-    r"|about|approximately|roughly|around|would|because|since|then|while|[Ii]t|I|we|appears|seems)"
+    r"|about|approximately|roughly|around|would|because|since|then|while|[Ii]t|I|we|Entity|The|This|So|Then|Therefore|However|appears|seems)"
     r"|\w a|[,:(=×-])$"
 )
 

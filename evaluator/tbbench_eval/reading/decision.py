@@ -65,11 +65,15 @@ def _narrowings(rank: Sequence[Placed], lower: Sequence[Sequence[Placed]]) -> It
         yield rank[start:]
     if named := [placed for placed in rank[start or 0 :] if placed.claim.named]:
         yield named
-    # Options that head a paragraph each, and then a conclusion.
+    if rank[0].claim.rank <= Rank.PLAIN and (of_target := [placed for placed in named or rank[start or 0 :] if placed.claim.party == "TARGET"]):
+        yield of_target
+    # Options that head a paragraph each: the one that is not ruled out, or the conclusion.
     if rank[0].claim.rank == Rank.ALONE and lower and lower[0][0].claim.rank == Rank.PLAIN:
         start = _last_override(lower[0])
         if start is not None and lower[0][start].position > rank[-1].position:
             yield lower[0][start:]
+        elif denials := [placed for placed in lower[0] if placed.claim.denied]:
+            yield denials
 
 
 def _last_override(rank: Sequence[Placed]) -> int | None:

@@ -8,11 +8,18 @@ from tbbench_eval.reading.label_rules import RULES, Rule
 from tbbench_eval.reading.mentions import Labels, Mention, Strength
 from tbbench_eval.reading.question import Asked
 
+_OR_THE_OTHER_SIDE = re.compile(
+    r"(?: LANE| SIDE)?(?: ,)? (?:;OR|/)(?: ;MAYBE| TO| IN| ITS)* (?:LEFT|RIGHT)(?! (?:LANE )?(?:TURN|CHANGE|FRONT|BACK))(?: LANE| one)?(?= )"
+)
+
 
 def label_mentions(text: str, asked: Asked) -> Iterator[Mention]:
     rules = RULES.get(asked.task, ())
+    end = 0
     for found in _any_rule(rules).finditer(text):
-        words, strength = found[0], Strength.NAMED
+        if found.start() < end:
+            continue
+        words, end, strength = found[0], found.end(), Strength.NAMED
         if found["letter"]:
             meaning = Labels(letters=(ord(found["letter"]) - ord("A"),))
         elif found["choice"]:
@@ -23,7 +30,10 @@ def label_mentions(text: str, asked: Asked) -> Iterator[Mention]:
                 continue
             side = "left" if words.rfind("LEFT") > words.rfind(" RIGHT") else "right"
             meaning, strength = _labels_of(rule.labels, side), rule.strength
-        yield Mention(found.start(), found.end(), meaning, strength)
+            if "{" in rule.labels and (either := _OR_THE_OTHER_SIDE.match(text, end)):
+                both = _labels_of(rule.labels, "left").possible | _labels_of(rule.labels, "right").possible
+                meaning, end = Labels(both), either.end()
+        yield Mention(found.start(), end, meaning, strength)
 
 
 @cache

@@ -25,41 +25,43 @@ FACTORS = {
 _UNIT = f"(?:{'|'.join(unit for units in FACTORS.values() for unit in units)})"
 _NUMBER = r"NUM\S+"
 _QUANTITY = re.compile(
-    rf" (?:(?P<between>BETWEEN )|FROM (?=NUM))?(?P<minus>MINUS )?"
+    rf" (?:(?P<between>BETWEEN )|FROM (?=NUM))?(?P<minus>(?<![\dI] )(?<!METER )(?<!DEGREE )MINUS )?"
     rf"(?P<low>(?:{_NUMBER} )?PI|{_NUMBER})(?: / (?P<divisor>{_NUMBER}))?(?: (?:- )?(?P<unit>{_UNIT}))?"
     rf"(?: (?:(?P<to>TO|-|(?(between);AND|TO))|(?:[,(] )?(?P<margin>MARGIN)|;AND(?= \S+ (?:INCH|CENTI))|(?=\S+ (?:INCH|CENTI)))"
     rf" ?(?P<high>{_NUMBER})(?: (?:- )?(?P<high_unit>{_UNIT}))?)?(?P<half> ;AND half)?(?= )"
 )
 _UNIT_IN_KEY = re.compile(rf" ({_UNIT}) (?:\) )?(?::|BE|=) $")
-_CLAUSE_START = re.compile(r".* (?:[,;(]|;(?!NOT|OR|AND|MAYBE|WOULD)\w+|;AND(?! (?:TARGET|REFERENCE) (?:BE|:) ))(?= )")
+_CLAUSE_START = re.compile(r".* (?:[,;(]|NUM\S+ (?:- )?METER (?::|SIZE)|;(?!NOT|OR|AND|MAYBE|WOULD|EQUALS)\w+|;AND(?! (?:TARGET|REFERENCE) (?:BE|:) ))(?= )")
 _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 # A number that is a rate, an operand, a size or a margin of error is a step on the way.
 _STEP_AFTER = re.compile(
-    r" (?:\) )?(?:/|TIMES|MINUS|- NUM|PER|(?:IN |OF )?SIZE|s |LANE|LINE|MARGIN (?!NUM)|IN IMAGE SIZE|[a-z]+ SIZE|CAR|VEHICLE)"
+    r" (?:\) )?(?:/ (?!LEFT|RIGHT|STRAIGHT|GO|;NOT|NUM\S+ (?:METER|FOOT|DEGREE|RADIAN))|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER|SIZE|(?:IN|OF) SIZE (?!OF|NUM)|s |LANE|LINE|MARGIN (?!NUM)|IN IMAGE SIZE|[a-z]+ SIZE|CAR|VEHICLE)"
 )
 _STEP_BEFORE = re.compile(
-    r"(?:TIMES|/|MARGIN(?: \w+){0,2}|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
+    r"(?:TIMES|(?<!METER )(?<!FOOT )(?<!DEGREE )(?<!RADIAN )/|MARGIN(?: \w+){0,2}|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
 )
 _PREMISE = re.compile(
-    r" (?:USUAL|PER|SIZE(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?! .*(?:DISTANCE|DIFFERENCE|TARGET BE|GO|=) )(?= )"
+    r" (?:USUAL|PER|SIZE(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?! .*(?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=) )(?= )"
 )
-_BOUND = re.compile(r" (?:BOUND|BE OVER) $|^ OVER $")
+_LEADS_UP_TO_A_COLON = re.compile(r" (?:GO|FIT|MOVE|PAST|BE|SEE) (?:\w+ ){0,4}: $")
+_PATH = re.compile(r" (?:HEADING|DISTANCE|route|TURN) (?:\w+ ){0,5}BE $")
+_BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
 _BARE_BEFORE = re.compile(
     r"(?:^|;\w+|=|NEARLY|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)\b.* ?(?:BE|:|OF|AS|IN)"
-    r"|(?:;ANSWER|;FINAL|;SO|;CORRECTION|DISTANCE|ANGLE) [:,-]|(?:IT|TARGET|REFERENCE) (?:BE|:)|GO|NUM\S+ [,.]) $"
+    r"|(?:;ANSWER|;FINAL|;SO|;CORRECTION|DISTANCE|ANGLE) [:,-]|(?:IT|TARGET|REFERENCE) (?:BE|:|IN|BE IN)|GO|NUM\S+ [,.]) $"
 )
-_BARE_AFTER = re.compile(r" (?:$|[,.;()!?-] |;\w|AWAY|DISTANCE|NUM)")
+_BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM)")
 _COMPONENT = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) ")
 _OF_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE) |TARGET .*REFERENCE|REFERENCE .*TARGET")
-_TO_A_THING = re.compile(r" (?:AWAY|BEHIND|FROM(?! ONCE| ITS)|AHEAD OF|short|PAST|DISTANCE (?:TO|FROM|BEHIND))")
+_TO_A_THING = re.compile(r" (?:AWAY|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST|DISTANCE (?:TO|FROM|BEHIND))")
 _TRAVELLED = re.compile(r" (?:GO|MOVE|DISTANCE) ")
 _HEADWAY = re.compile(r" (?:KEEP|FOLLOW) | DISTANCE (?:TO|BETWEEN) (?:OTHER|SOMEONE|ROAD)")
 _STANDING = re.compile(
-    r" (?:STILL(?! OTHER| SOMEONE| SIGNAL)|;NOT (?:FORWARD |SEE |COMPONENT )?(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|IN all|DISTANCE|[,.;]|$)))"
+    r" (?:STILL(?! OTHER| SOMEONE| SIGNAL)|;NOT (?:FORWARD |SEE |COMPONENT )?(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|FORWARD|IN all|DISTANCE|[,.;]|$)))"
     r"(?! (?:LEFT|RIGHT|TO|PERP|COMP|BACK|much|DISTANCE CAN|information|data|CAN))|NUM=0.0 (?:MOVE|DISTANCE))(?= )"
 )
-_MOVES_TOO = re.compile(r" (?:;THEN|ONCE|FROM STILL|;SO STILL|GO TO STILL|slow\w*|accelerat\w+|brak\w+) ")
+_MOVES_TOO = re.compile(r" (?:;THEN|START|FINISH|MOMENT|FROM STILL|;SO STILL|GO TO STILL|slow\w*|accelerat\w+|brak\w+) ")
 
 
 def number_mentions(text: str, asked: Asked) -> Iterator[Mention]:
@@ -75,12 +77,13 @@ def number_mentions(text: str, asked: Asked) -> Iterator[Mention]:
             unit = key[1] if key else next(iter(factors))
         if unit not in factors or (found["high_unit"] or unit) not in factors:
             continue
-        if _STEP_AFTER.match(after) or _STEP_BEFORE.search(before[-40:]):
+        is_path = after.startswith(" SIZE") and _PATH.search(before)
+        if (_STEP_AFTER.match(after) and not is_path) or _STEP_BEFORE.search(before[-40:]):
             continue
         strength = _relevance(before, after, asked)
         if strength is not None:
             quantity = _quantity(found, factors, unit)
-            if _BOUND.search(before[-12:]) or after.startswith((" BOUND . ", " BOUND AWAY")) or after == " BOUND ":
+            if _BOUND.search(before[-40:]) or after.startswith((" BOUND . ", " BOUND AWAY")) or after == " BOUND ":
                 quantity, strength = quantity._replace(is_bound=True), Strength.HINTED
             mentions.append(Mention(found.start(), found.end(), quantity, strength))
     yield from sorted([*mentions, *_in_words(text, asked)], key=lambda mention: mention.start)
@@ -113,21 +116,21 @@ def _relevance(before: str, after: str, asked: Asked) -> Strength | None:
         before = before[start.end() :]
     if end := _CLAUSE_END.search(after):
         after = after[: end.start() + 1]
-    if _PREMISE.search(before):
+    if _PREMISE.search(before) and not _LEADS_UP_TO_A_COLON.search(before):
         return None
     clause = before + after
     if asked.task == EGO_TRAVERSE.task:
-        travelled = _TRAVELLED.search(clause)
-        if _HEADWAY.search(before[-40:]) and not re.search(r" (?:GO|MOVE|PAST|OVER) $", before):
+        travelled = _TRAVELLED.search(before) or _TRAVELLED.search(after.replace(" DISTANCE ", " "))
+        if _HEADWAY.search(before[-40:]) and not re.search(r" (?:GO|MOVE|FOR|OVER) $", before):
             return None
-        if _TO_A_THING.match(after) or (after.startswith(" AHEAD") and not travelled):
+        if _TO_A_THING.match(after) or (after.startswith(" AHEAD") and " BE " in before and not travelled):
             return Strength.HINTED if travelled and after.startswith(" FROM") else None
-        if " COMPONENT " in clause or " ONCE " in clause:
+        if " COMPONENT " in clause or " START " in clause or " MOMENT " in clause or (before.endswith(" MOVE ") and _COMPONENT.match(after)):
             return Strength.HINTED
         return Strength.NAMED if travelled else Strength.DESCRIBED
     if asked.unit == "meters" and _COMPONENT.search(clause) and " DISTANCE " not in after and not after.startswith((" FROM", " AWAY")):
         return Strength.HINTED
-    return Strength.NAMED if _OF_PAIR.search(clause) or before.endswith(" = ") else Strength.DESCRIBED
+    return Strength.NAMED if _OF_PAIR.search(clause) or " ANGLE " in clause else Strength.DESCRIBED
 
 
 def _in_words(text: str, asked: Asked) -> Iterator[Mention]:

@@ -8,10 +8,11 @@ from tbbench_eval.reading.question import Asked
 
 PARTIES = frozenset(("TARGET", "REFERENCE", "EGO", "OTHER", "SOMEONE", "SCENERY", "ROAD", "VIEW"))
 _BEFORE_AN_OBJECT = frozenset(
-    "TO FROM OF IN AS PAST THROUGH BEHIND FOLLOW LEAD BETWEEN RELATIVE FACE BE CROSS OVER CHANGE "
-    "LEAVE POSS ITS GO KEEP STRAIGHT SAME SIMILAR OPPOSITE FIT LEFT RIGHT involving ;WITHOUT".split()
+    "TO FROM OF IN AS FOR PAST THROUGH BEHIND FOLLOW LEAD BETWEEN RELATIVE FACE BE CROSS OVER CHANGE "
+    "LEAVE POSS ITS GO KEEP STRAIGHT SAME SIMILAR OPPOSITE FIT LEFT RIGHT OTHER SOMEONE involving ;WITHOUT".split()
 )
-_SEEMS_TO_MOVE = re.compile(r" (?:\w+ ){0,4}(?:MOVE|TURN|GO|BE STRAIGHT|STILL|KEEP STEADY)")
+_SEEMS_TO_MOVE = re.compile(r" (?:(?!SEE|involving|depict|TARGET (?!POSS)|SOMEONE)\w+ ){0,6}(?:BE (?:NUM|IN|TO)|MOVE|TURN|GO|BE STRAIGHT|STILL|KEEP STEADY)")
+_THERE_IS = re.compile(r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO) $")
 _ANCHOR_AFTER = re.compile(
     r"(?: (?:SIDE|LANE|HEADING|VALUE|AWAY|AHEAD|BEHIND|CENTER))*(?: (?:OF|TO RELATIVE|TO|FROM|AS|IN))?(?: (?:that|HEADING|CENTER) OF)?"
     r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE|ROAD|IMAGE|IT|LINE|CENTER)(?= )(?! (?:POSS )?VIEW| BOTH)"
@@ -23,7 +24,9 @@ _MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
 def is_subject(text: str, start: int, end: int) -> bool:
     """Whether the party between these two spaces is the one that its clause speaks of."""
     previous = text[text.rfind(" ", 0, start) + 1 : start]
-    if previous in _BEFORE_AN_OBJECT:
+    if _THERE_IS.search(text[max(start - 12, 0) : end + 4]):
+        return True
+    if previous in _BEFORE_AN_OBJECT and not text.startswith(" BE TARGET ", start - 3):
         return False
     if previous == ";AND" and text[:start].endswith(("TARGET ;AND", "REFERENCE ;AND", "EGO ;AND")):
         return text[end:].startswith((" BE", " GO", " KEEP")) and not re.search(r"(?:^|BETWEEN|,) \w+ ;AND$", text[:start])
@@ -41,7 +44,7 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
     if TASKS[asked.task].frames > 1 and asked.task != LANE_TO_EGO.task:
         if subject == "REFERENCE" or (subject == "SOMEONE" and asked.target == "EGO"):
             return None
-        return mention if subject == "TARGET" else hinted
+        return hinted if subject == "ROAD" else mention
     found = _ANCHOR_BEFORE.search(text[max(mention.start - 16, 0) : mention.start + 1]) or _ANCHOR_AFTER.match(text, mention.end)
     anchor = found[1] if found else None
     if anchor in ("EGO", "OTHER"):
@@ -49,9 +52,9 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
     if isinstance(meaning, Labels) and asked.task != ORIENTATION.task:
         if anchor == "TARGET" or (subject == "REFERENCE" and anchor != "REFERENCE"):
             return _from_the_other_side(mention, meaning, anchor, text, asked)
-    if anchor in ("ROAD", "LINE") and asked.task == LANE_TO_EGO.task:
+    if anchor in ("ROAD", "LINE") and asked.task != ORIENTATION.task and asked.reference == "EGO" and not asked.unit:
         return mention
-    return hinted if subject in ("SOMEONE", "ROAD") or anchor in ("SOMEONE", "ROAD", "LINE") else mention
+    return hinted if subject == "ROAD" or anchor in ("SOMEONE", "ROAD", "LINE") else mention
 
 
 def sees_from_elsewhere(asked: Asked) -> bool:

@@ -9,19 +9,24 @@ PARTIES = {
     "cyan car, cyan vehicle, cyan boxed vehicle, cyan boxed car, cyan one, cyan entity",
     "ENTITY2": "entity # 2, entity 2, entity two, # 2, second entity, magenta box, magenta one,"
     "magenta NUMBER d box, magenta car, magenta vehicle, magenta entity",
-    "TARGET": "entity, target, target vehicle, target car, marked car, marked vehicle, boxed car,"
-    "highlighted car, highlighted vehicle, boxed vehicle, tracked vehicle, they, both entities",
+    "TARGET": "entity, target, target vehicle, target car, they, both entities",
+    "MARKED": "marked, highlighted, boxed, tracked, labeled, labelled, tagged, outlined, indicated,"
+    "identified, in question, of interest",
     "EGO": "ego, ego vehicle, ego car, self car, self vehicle, our car, our vehicle, your car,"
     "your vehicle, my car, my vehicle, our own car, own vehicle, we, us, camera, front camera,"
-    "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours, you",
-    "EGO POSS": "our, your",
+    "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours",
+    "EGO POSS": "our",
+    "YOUR": "your",
     "CAR": "car, vehicle, driver, object, automobile",
     "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck, taxi,"
     "cab, motorcycle, motorbike, motorcyclist, scooter, bicycle, bike, cyclist, pedestrian, tram,"
-    "trailer, wagon, coupe, jeep, person",
-    "OTHER": "cars, vehicles, pedestrians, trucks, buses, cyclists, traffic, others",
-    "TARGET BOTH": "both, the vehicles, the cars, both cars, both vehicles, two cars, two vehicles, two entities, entities",
-    "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~, scene,"
+    "trailer, wagon, coupe, jeep, person, saloon, estate, crossover, minibus, coach, semi, moped,"
+    "convertible, ambulance, tractor, rider, man, woman, child",
+    "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark, beige",
+    "OTHER": "cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans, people,"
+    "road users, drivers, traffic, cross traffic, crossing traffic, others",
+    "TARGET BOTH": "both, the two, these two, the pair, the vehicles, the cars, entities",
+    "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~,"
     "environment, horizon, vanishing point, world, house~, pole~, objects, everything, features,"
     "storefronts, skyline, optical flow, crosswalk",
     "ANOTHER": "another, other, second, lead, leading, preceding, nearby, surrounding",
@@ -36,13 +41,14 @@ PARTIES = {
 CUES = {
     ";NOT": "not, no, never, neither, none, nothing, zero evidence, no longer, lack~, absence,"
     "fail~ to, refrain~ from, avoid~, hardly, non, abort~",
-    "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, wouldn't, shouldn't,"
+    "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, will not, wouldn't, shouldn't,"
     "doesnt, dont, didnt, would not",
     "BE ;NOT": "isn't, aren't, wasn't, weren't, isnt",
     "CAN ;NOT": "cannot, can't, cant, couldn't, could not, unable to, not able to, impossible to,"
     "not possible to, no way to, no way of, no way for me to, hard to, difficult to, too dark to,"
     "too blurry to, too small to",
-    ";WITHOUT": "without, instead of, rather than, as opposed to, unlike, free of, clear of,"
+    ";WITHOUT": "more likely than, likelier than, better than, more plausible than, more than it,"
+    "more accurate than, in preference to, not so much, without, instead of, rather than, as opposed to, unlike, free of, clear of,"
     "well away from, separate from, far from being",
     ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
     ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
@@ -59,17 +65,17 @@ CUES = {
     ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact, still",
     ";ALTHOUGH": "although, though, even though, despite, in spite of, even if, apart from,"
     "aside from, other than, except",
-    ";WHILE": "while, whereas, whilst, meanwhile, when, where",
+    ";WHILE": "as for, as to, while, whereas, whilst, meanwhile, when, where",
     ";BECAUSE": "because, since, given, due to, as evidenced, as shown, as indicated, based on,"
     "judging, reason, reasoning, explanation, rationale, justification, note, evidence :",
     ";SO": "so, therefore, thus, hence, consequently, accordingly, as a result, which means,"
     "this means, that means, meaning, indicating, which indicates, this indicates, suggesting,"
-    "which suggests, this suggests, implying, which implies, this implies, that makes, making it,"
+    "suggests, indicates, reveals, which suggests, this suggests, implying, which implies, this implies, that makes, making it,"
     "which makes, this makes, that puts, this puts, which puts, putting, placing, which places,"
     "this places, that places, giving, gives, yields, yielding, overall, ultimately, all in all,"
     "on balance, that leaves, which leaves, this leaves, leaving only, consistent with, i . e .,"
-    "in other words, confirming, conclude~, in total, altogether, comes to, comes out,"
-    "works out, resulting in, results in, →, ⇒, = >, - >, most likely, more likely, probably,"
+    "in other words, confirming, conclude~, total of, totaling, totalling, adds up to, sums to, comes to, comes out,"
+    "works out, resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly, most likely, more likely, probably,"
     "i'd say, i would say, i'll say, say, call it, i estimate, i'd estimate, i would estimate,"
     "more precisely, to be precise, specifically",
     ";WHICH": "which, who",
@@ -105,32 +111,46 @@ GRAMMAR = {
     "BE": "is, are, was, were, be, been, am, 're, 'm, appear~, seem, seems, look~ like, lie~,"
     "lying, sit~, located, positioned, situated, placed, found, occupy~, equal~, measure~",
     "IT BE": "it's, that's, this is, that is",
-    "DO": "do, does, did, has, have, had, having, will, 've",
+    "DO": "do, does, did, has, have, had, having, 've",
     "CAN": "can",
     "KNOW": "tell, determine~, know, knowing, judge~, decide~, identify~, assess~, calculate~,"
     "compute~, work~ out, discern~, distinguish~, ascertain, infer~, gauge~, provide~, give, help,"
     "assist, analyze~, analyse~, confirm, verify, make out, describe, process, comply",
     "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown, locate",
+    "ARROW": "→, ⇒, ⟶, = >, - >, - - >, rightarrow",
+    "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames, every frame,"
+    "from start to finish, from beginning to end, from start to end, all along, whole way",
     "OPTION": "option~, choice~, letter, label, category",
+    "OPTION_A": "first option, first choice, option 1, option one, choice 1",
+    "OPTION_B": "second option, second choice, option 2, option two, choice 2",
+    "OPTION_C": "third option, third choice, option 3, option three, choice 3",
+    "OPTION_D": "fourth option, fourth choice, option 4, option four, choice 4",
+    "OPTION_E": "fifth option, fifth choice, option 5",
+    "OPTION_F": "sixth option, sixth choice, option 6",
+    "OPTION_LAST": "last option, last choice",
     "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
     "most plausible, most probable, appropriate, accurate, true, yes, selected, chosen, ✓, ✔, ✅",
-    "BEST OPTION": "right option, right choice, right one, most likely option",
-    "FIT": "fit~, match~, apply~, applicable, supported, the case",
+    "BEST OPTION": "right option, right choice, most likely option",
+    "FIT": "fit~, agree~, holds up, match~, apply~, applicable, supported, the case",
     "TO": "to, toward, towards, into, onto, over to, off to",
     "TO RELATIVE": "relative to, with respect to, in relation to, compared to, compared with",
     "FROM": "from, out of",
     "OF": "of",
     "IN": "in, on, at, within, inside, along",
     "AS": "as, than, with, by",
-    "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, for, yield~ to,"
+    "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, adjacent to, yield~ to,"
     "approach~",
+    "FOR": "for",
+    "BOX": "box, boxes, bounding box, wireframe",
     "THROUGH": "through, down",
     "IMAGE": "image, picture, photo, screen, frame, field of view",
-    "VIEW": "view, viewpoint, perspective, point of view, standpoint, vantage point, pov,"
+    "VIEW": "view, scene, viewpoint, perspective, point of view, standpoint, vantage point, pov,"
     "frame of reference, reference frame",
-    "ONCE": "initially, at first, at the start, at the beginning, first, early, earlier, so far,"
-    "start~, begin~, began, briefly, for a while, at the end, by the end, originally, yet to,"
-    "last frame~, final frame~, frame~ NUMBER, image~ NUMBER, halfway, midway, at this point",
+    "START": "initially, initial, at first, at the start, at the beginning, first, early, earlier,"
+    "start~, begin~, began, originally, previously, first frame~",
+    "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~, final frame~",
+    "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway, midway,"
+    "at this point, momentarily, for a moment",
     "SLIGHT": "slight, slightly, a little, a bit, a touch, minor, marginally, somewhat, subtle,"
     "subtly, tiny, minimal, barely",
     # Words that change nothing, dropped so that the rules need not step over them.
@@ -141,43 +161,48 @@ GRAMMAR = {
     "smooth, smoothly, gradual, gradually, gentle, gently, sharp, sharply, steadily, slowly,"
     "carefully, quickly, hard, wide open, noticeable, noticeably, significant, significantly,"
     "clear, distinct, apparent, completely, entirely, fully, perfectly, somewhere, diagonally,"
-    "white, black, red, blue, green, grey, gray, silver, yellow, dark, small, large, big,"
+    "small, large, big,"
     "no doubt, without a doubt, without doubt, not only, all right, right now, right away,"
-    "right of way, that's right, of course, hmm, hm, okay, ok, um, uh, oh, i think, i believe,"
-    "we see, we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
+    "right of way, that's right, you're right, you are right, isn't it ?, of course, hmm, hm, okay, ok, um, uh, oh, i think, i believe,"
+    "we see, we're seeing, we are seeing, we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
     "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~, ≈ ~,"
     "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
-    "or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
+    "most of, rest of, all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
 }
 
 ROAD = {
     "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port",
     "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side, starboard",
     "FRONT": "front, frontal, fore",
-    "AHEAD": "ahead, in front, up ahead, out in front, further ahead, farther ahead",
+    "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead, out in front, further ahead, farther ahead",
     "FORWARD": "forward~, onward~",
-    "BACK": "back, rear, rearward~, backward~, aft",
+    "BACK": "back, tail, wake, rear, rearward~, backward~, aft",
     "BEHIND": "behind, in back, astern",
-    "FOLLOW": "follow, follows, following, followed, trail~, tail, tails, tailing, tailgate~",
-    "LEAD": "leads, precedes, is leading",
-    "STRAIGHT": "straight, straight line, straight on, linear, linearly, straight forward",
+    "FOLLOW": "follow, follows, following, followed, trail~, tails, tailing, tailgate~",
+    "LEAD": "our lead vehicle, our lead car, leads, precedes, is leading",
+    "STRAIGHT": "straight, direct line, direct path, direct course, gostraight, rectilinear, beeline, straight line, straight on, linear, linearly, straight forward",
+    "GO FORWARD": "carry~ on, continue~ on, drive~ on, drove on, keep~ going, kept going",
     "STRAIGHT AHEAD": "dead ahead, directly ahead, directly forward",
+    "FRONT LEFT": "frontleft",
+    "FRONT RIGHT": "frontright",
+    "BACK LEFT": "backleft",
+    "BACK RIGHT": "backright",
     "SIDE": "side~, quadrant, corner of, quarter, flank, sector, edge, half of, part, portion",
     "CENTER": "center, centre, middle, central, centered, centred",
     "LANE": "lane~, carriageway",
     "LINE": "line~, marking~, lane line~, lane marking~, divider, boundary, boundaries, marker~,"
     "lane boundary, lane boundaries, lane divider",
-    "ROAD": "road~, roadway, street, highway, avenue, stretch, section, segment, driveway, curb,"
+    "ROAD": "road~, motorway, freeway, boulevard, alley, ramp, shoulder, pavement, block, roadway, street, highway, avenue, stretch, section, segment, driveway, curb,"
     "kerb, sidewalk, intersection, junction, crossroads, side street, cross street, side road",
-    "SIGNAL": "signal~, indicator~, blinker~, indicates to, sign, arrow~, pocket, bay, light",
+    "SIGNAL": "signal~, indicator~, blinker~, indicates to, indicates left, indicates right, indicating left, indicating right, sign, arrow~, pocket, bay, light",
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
     "taillight~, tail light~, grille, end of, plate",
     "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
     "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~",
-    "MAKE": "make~, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
+    "MAKE": "make~, doing, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
     "negotiate~, carry~ out, conduct~, undertake~, initiate~",
-    "GO": "go, goes, going, went, gone, drive~, drove, driven, travel~, proceed~, continue~, head,"
-    "heads, headed, carry~ on, carry~, roll~, advance~, cruise~, progress~, creep~, crept, run~,"
+    "GO": "go, manage~, log~, clock~ up, goes, going, went, gone, drive~, drove, driven, travel~, proceed~, continue~, head,"
+    "heads, headed, carry~, roll~, advance~, cruise~, progress~, creep~, crept, run~,"
     "cover~, traverse~, inched, ride~, come~, came, flow~",
     "MOVE": "move~, movement, motion, shift~, drift~, slide~, slid, sweep~, swept, pan~, ease~,"
     "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~",
@@ -191,7 +216,8 @@ ROAD = {
     "SAME": "same, identical, shared, share~, common, matching",
     "STEADY": "constant, unchanged, steady, stable, fixed, consistent, unchanging, unaltered,"
     "current, original, existing",
-    "HEADING": "heading~, direction~, course, path, trajectory, orientation~, way~, yaw, bearing~",
+    "HEADING": "heading~, direction of travel, line of travel, travel direction, direction of motion,"
+    "direction of movement, driving direction, facing direction, direction~, course, path, trajectory, orientation~, way~, yaw, bearing~",
     "FACE": "face~, point~, oriented, orientated, aimed, directed",
     "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
     "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow",
@@ -201,14 +227,18 @@ ROAD = {
     "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
     "broadside, transverse, transversely, t bone, quarter turn",
     "RIGHTANGLE": "right angle~",
-    "SIMILAR": "similar, similarly, alike, resemble~, codirectional, co directional",
+    "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly, alike, resemble~, codirectional, co directional",
     "PARALLEL": "parallel, align~, alignment, in line, lined up",
+    "NORTH": "north, northward~, northbound",
+    "EAST": "east, eastward~, eastbound",
+    "SOUTH": "south, southward~, southbound",
+    "WEST": "west, westward~, westbound",
     "CLOCKWISE": "clockwise",
     "ANTICLOCKWISE": "counterclockwise, counter clockwise, anticlockwise, anti clockwise",
     "OCLOCK": "o'clock, oclock, o clock",
     "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
-    "stay~ put, in place, at a stop, unmoved",
+    "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place, at a stop, unmoved",
 }
 
 MEASURES = {
@@ -223,11 +253,11 @@ MEASURES = {
     "DEGREE": "°, º, ˚, deg, degs, degree~, 度",
     "RADIAN": "rad, rads, radian~",
     "PI": "π, pi",
-    "PER": "per, each, every, apiece, an hour, a second",
+    "PER": "per, each, every, between frames, between consecutive frames, apiece, an hour, a second",
     "TIMES": "×, x, times, multiplied by, divided by, ÷, +, plus, ^, ², sqrt, √, cdot, ·",
     "MINUS": "minus, negative, −",
     "MARGIN": "±, + / -, + -, plus or minus, give or take, pm, margin, error, uncertainty,"
-    "tolerance, accuracy, off by",
+    "tolerance, accuracy",
     "BOUND": "more than, less than, greater than, fewer than, at least, at most, up to, under,"
     "below, above, beyond, exceed~, no more than, farther than, further than, closer than,"
     "well over, upwards of, in excess of, <, >, ≤, ≥, or more, or less",
@@ -243,11 +273,12 @@ MEASURES = {
     "threshold, commonly",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth",
-    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, total, far, dist",
+    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist, path length",
+    "DISTANCE TOTAL": "total, in total, altogether, all told",
     "AWAY": "away",
     "BETWEEN": "between",
     "ANGLE": "angle~, angular",
-    "DIFFERENCE": "difference, differ~, relative, diff, delta",
+    "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff, delta",
     "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
     "relationship, action",
 }

@@ -49,24 +49,42 @@ _REWRITES = (
     ("RIGHT", r"(?<=OPTION_[A-Z] BE )RIGHT", "BEST"),
     ("LEFT", r"(?<!THE|ITS)(?<!TURN|MOVE|POSS) LEFT (?=THE |ITS )", " LEAVE "),
     (";NOT", r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+ly\b| [,.]| FROM| ;WITHOUT))(?= )", ";REFUSAL"),
-    (";NOT", r";NOT (?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|images|video|box|information|enough)|;NOT (?:IMAGE|images|video)", ";REFUSAL"),
+    (";NOT", r";NOT (?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|images|video|BOX|information|enough)|;NOT (?:IMAGE|images|video)", ";REFUSAL"),
     (";NOT", r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
     (";NOT", r"(?:^|(?<=[,.;-])|(?<=;CORRECTION)) ;NOT (?=[,.-] |;CORRECTION)", " ;CORRECTION "),
     ("BEST", r"BEST (?:\w+ )?(?:OPTION|FIT|description|one)(?= (?:\w+ ){0,4}(?:BE|:|;WOULD))", ";ANSWER"),
     (";WOULD", r"(?<= i) ;WOULD|(?<=;ANSWER) ;WOULD| ;WOULD(?= BE (?:THE |my )?(?:BEST|;ANSWER))", ""),
+    ("AS", r"(?<!SAME)(?<!LANE)(?<!HEADING) AS(?= (?:THE )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY) (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w))", " ;WHILE"),
+    ("VEHICLE", r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
+    ("MARKED", r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|TARGET|REFERENCE|OTHER))", "TARGET"),
+    ("traffic", r"(?:^|(?<=[,;.])|(?<=;AND)|(?<=;WHILE)) (?:THE )?ONCOMING (?:traffic|OTHER)(?= (?:BE|GO|PAST|MOVE|KEEP|DO) )", " OTHER"),
+    ("BOTH", r"BOTH (?:OTHER|TARGET BOTH)", "BOTH"),
+    (";SO", r"(?<=BE) ;SO(?= [,.;]| $)", " BEST"),
+    ("TOTAL", r"((?:NUM\S+ (?:TO|-) )?NUM\S+ \w+) DISTANCE TOTAL|DISTANCE TOTAL", r";SO DISTANCE \1"),
+    ("  ", "  ", " "),
+    ("=", r"((?:TIMES|/|MINUS|-) (?:[^=;\s]+ ){1,9})=(?! \S+ (?:\w+ )?(?:TIMES|/|MINUS))", r"\1;EQUALS"),
+    ("ARROW", r"((?:LEFT|RIGHT|CENTER)(?: LANE)?) ARROW(?= \w+ LANE| LEFT| RIGHT| CENTER)", r"MOVE FROM \1 TO"),
+    ("ARROW", "ARROW", ";SO"),
+    ("itself", "TARGET itself", ";BUT TARGET"),
+    ("one", "BE THE RIGHT one", "BE BEST"),
+    ("", r" ([:(=]) (?:0(?:\.[0-4]\d*)?|[1-4]?\d %)(?= [,.)]| $)", r" \1 ;WRONG"),
+    ("will", r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),
+    (";REFUSAL", r";REFUSAL (?:FOR|AS) (?:certain|sure|certainty|confidence)", ""),
+    (" A ", r"(?:^|(?<=[,;])|(?<=;AND)) (?:AS|BE) A (?:[a-z]+ ){1,2}(?=IN |TO )", " OTHER "),
+    ("EGO FACE", r"(?<=THE )EGO FACE ", ""),
     ("BE", r"BE (?:TO )?(?:BE )+", "BE "),
     ("ONCOMING", r"ONCOMING OTHER", "ONCOMING traffic"),
 )
 _APPOSITION = re.compile(
-    rf"({_PARTY}) (?:[,(] (?:THE |A )?(?:[a-z]+ |STILL ){{0,2}}(?:CAR|VEHICLE|\1)(?: [,)])?|\1)(?= )"
-    rf"|(?:(?:THE|A) (?:[a-z]+ ){{0,2}})?(?:CAR|VEHICLE) (?:[,(] |(?:marked|labell?ed|identified|tagged|highlighted|IN|AS|THE|A) ){{1,4}}"
+    rf"({_PARTY}) (?:[,(] (?:THE |A )?(?:[a-z]+ |COLOR |STILL |NUM\d+ (?:- )?METER (?:SIZE )?){{0,2}}(?:CAR|VEHICLE|\1)(?: [,)])?|\1)(?= )"
+    rf"|(?:(?:THE|A) (?:[a-z]+ |COLOR ){{0,2}})?(?:CAR|VEHICLE) (?:[,(] |(?:MARKED|IN|AS|THE|A) ){{1,4}}"
     rf"(TARGET|(?<!, )REFERENCE)(?! POSS)(?: [,)])?"
 )
 _VEHICLE = re.compile(
-    r"(?:(THE|A) )?((?:ANOTHER |ONCOMING |STILL |CROSS |PAST )*)(CAR|VEHICLE)(?= )"
-    rf"(?=( (?:AHEAD|BEHIND|PAST|FOLLOW)(?: OF)?(?: (?:THE )?(?:{_PARTY}|IT))?)?)"
+    r"(?:(THE|A) )?((?:COLOR |ANOTHER |ONCOMING |STILL |CROSS |PAST )*)(CAR|VEHICLE)(?= )"
+    rf"(?=( (?:AHEAD|BEHIND|PAST|FOLLOW|BOUND)(?: OF)?(?: (?:THE )?(?:{_PARTY}|IT))?)?)"
 )
-_ARTICLE = re.compile(r" (?:THE|A)(?= )")
+_ARTICLE = re.compile(r" (?:THE|A|COLOR)(?= )")
 
 
 def reworded(sentence: str, asked: Asked) -> str:
@@ -104,7 +122,7 @@ def _letter_or_word(found: re.Match[str], asked: Asked) -> str:
             is_option = _NO_NOUN_FOLLOWS.match(text, found.end()) is not None
         if not is_option:
             return letter
-    return f" §{letter} " if number < asked.options else " option "
+    return f" §{letter} "
 
 
 def _known_words(words: list[str], asked: Asked) -> Iterator[str]:
@@ -133,7 +151,11 @@ def _roles(asked: Asked) -> dict[str, str]:
     roles = dict.fromkeys(("ENTITY1", "ENTITY2"), "OTHER")
     references = ("ENTITY2", "EGO") if asked.reference == "ANY" else (asked.reference,)
     roles |= dict.fromkeys(references, "REFERENCE") | {asked.target: "TARGET"}
-    return roles | {"EGO POSS": f"{roles.get('EGO', 'EGO')} POSS"}
+    ordinals = {f"OPTION_{letter}": "OPTION" for letter in ascii_uppercase[asked.options :]}
+    ordinals["OPTION_LAST"] = f"OPTION_{ascii_uppercase[:asked.options][-1]}" if asked.options else "OPTION"
+    ours = f"{roles.get('EGO', 'EGO')} POSS"
+    yours = "REFERENCE POSS" if asked.reference.startswith("ENTITY") else ours
+    return roles | ordinals | {"EGO POSS": ours, "YOUR": yours}
 
 
 @cache
@@ -207,8 +229,8 @@ def _vehicle(found: re.Match[str], asked: Asked) -> str:
     """Who "the car", "a bus" or "the van behind it" is."""
     article, traits, noun, place = found.groups()
     is_placed = bool(place) and (asked.target == "EGO" or place.endswith(("TARGET", "IT")))
-    if "ANOTHER" in traits and asked.reference.startswith("ENTITY"):
-        party = "REFERENCE"
+    if "ANOTHER" in traits:
+        party = "REFERENCE" if asked.reference.startswith("ENTITY") else "OTHER"
     elif is_placed or (asked.target == "EGO" and (traits or noun == "VEHICLE")):
         party = "OTHER"
     elif noun == "CAR" and article != "A" and not traits:
