@@ -2,6 +2,7 @@
 
 import codecs
 import gc
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,7 +61,7 @@ def main(
 
     PREDS may be gzipped, or - for standard input. Several files are compared side by side.
     """
-    with _no_cycle_collection():
+    with _tuned_process():
         from tbbench_eval.report import Report, outputs
 
         outputs.check_outputs(predictions, per_sample, html, ego4d_submission)
@@ -104,8 +105,11 @@ def _accept_all(sources: Sequence[str], arguments: dict[str, Any]) -> list["Exam
 
 
 @contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """Scoring makes millions of small objects and no cycles; searching them costs seconds."""
+def _tuned_process() -> Iterator[None]:
+    # Scoring multiplies no matrices, and Arrow's own allocator keeps memory that Python needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # It also makes millions of small objects and no cycles; searching them costs seconds.
     gc.disable()
     try:
         yield

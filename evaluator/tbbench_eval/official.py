@@ -128,14 +128,13 @@ def _convert(task: str, row_id: str, row: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"row {row_id} of the authors' release: {error}") from error
     kind = kind_of(task, truth.question)
     listed = clean_choices(row["choice"])
+    if truth.answer not in listed or not {*listed} <= {*kind.labels}:
+        listed = kind.labels  # the order of the paper's option template
     images = row.get("image") or []
     return {
         "id": row_id,
         **truth._asdict(),
-        # Where `choice` does not list the task's labels, the paper's option template does.
-        "choices": listed
-        if truth.answer in listed and {*listed} <= {*kind.labels}
-        else [*kind.labels],
+        "choices": list(listed),
         "images": images if isinstance(images, list) else [images],
         "value": float(truth.answer.partition(" ")[0]) if kind.unit else None,
         "answer_text": f"The answer is {spoken(truth.answer)}.",

@@ -166,7 +166,7 @@ def _to_list(array: pa.Array) -> list[Any]:
     values: list[Any]
     if pa.types.is_dictionary(array.type) and not array.null_count:
         distinct = np.array(array.dictionary.to_pylist(), object)
-        values = distinct[np.from_dlpack(array.indices)].tolist()
+        values = distinct[np.from_dlpack(array.indices).astype(np.intp)].tolist()
     elif pa.types.is_list(array.type) and not array.null_count:
         items = _to_list(array.values)
         values = [

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 from tbbench.dataset.reader import open_dataset
 from tbbench.errors import InputError
 from tbbench.tasks import TASKS
-from tbbench_eval import evaluate
+from tbbench_eval import evaluate, parallel
 from tbbench_eval.reading import MAX_ANSWER_CHARS
 from tbbench_eval.run_record import RunRecord, record_path, write_run_record
 from tests.support.datasets import driving_rows, write_driving_dataset
@@ -56,6 +57,16 @@ def test_every_way_in_gives_the_same_report(preds, dataset):
     assert eval_json("-", input=preds.read_bytes())["tasks"] == expected
     assert evaluate(records[::-1], dataset)["tasks"] == expected
     assert evaluate({each["id"]: each["prediction"] for each in records})["tasks"] == expected
+
+
+def test_several_processes_read_as_one_does(dataset, monkeypatch):
+    records = answered(ROWS, lambda row: row["answer_text"] * (row["id"] != "rd-1"))
+    alone = list(evaluate(records, dataset).samples())
+    monkeypatch.setattr(parallel, "_ROWS_PER_PROCESS", 10)
+    monkeypatch.setattr(parallel, "_BLOCK", 7)
+    monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
+    assert list(evaluate(records, dataset).samples()) == alone
+    assert os.getpid() not in parallel.map_rows(lambda block: [os.getpid()], 20)
 
 
 def test_missing_unread_and_failed_are_counted_apart(preds, tmp_path):

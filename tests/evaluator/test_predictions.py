@@ -162,6 +162,15 @@ def test_lmms_eval_log(read):
     assert read([{"doc_id": 0, "filtered_resps": "A"}]).faults[0].kind == "no id"
 
 
+def test_inspect_log(read):
+    samples = [
+        {"id": "a", "epoch": 1, "output": {"model": "m", "completion": "C."}},
+        {"id": "b", "epoch": 1, "output": {"completion": ""}, "error": {"message": "500"}},
+    ]
+    log = {"version": 2, "results": {"scores": []}, "samples": samples}
+    assert by_id(read(json.dumps(log).encode(), "log.json")) == {"a": "C.", "b": Failure("500")}
+
+
 def test_vlmevalkit_sheet(read):
     failed = "Failed to obtain answer via API."
     cells = [["index", "id", "answer", "prediction"], [0, "a", "x", "A"], [1, "b", "x", failed]]

@@ -26,6 +26,7 @@ from tbbench_eval.benchmarks.base import (
     Scores,
 )
 from tbbench_eval.paper_protocol import paper_verdict
+from tbbench_eval.parallel import map_rows
 from tbbench_eval.predictions.layouts import message_text
 from tbbench_eval.reading import MAX_ANSWER_CHARS, READER_VERSION, Reading, read_answers
 from tbbench_eval.rows import encode
@@ -102,7 +103,13 @@ class Driving(Benchmark[Answers]):
                 except InputError as error:
                     texts[at] = ""
                     reject(at, str(error))
-        return Answers(texts, read_answers(texts, *map(self.rows.column, self.prompt_columns)))
+        columns = [texts, *map(self.rows.column, self.prompt_columns)]
+
+        def read_block(block: slice) -> list[tuple[Any, ...]]:
+            # Plain tuples pass between processes several times faster than named ones.
+            return list(map(tuple, read_answers(*(column[block] for column in columns))))
+
+        return Answers(texts, list(map(Reading._make, map_rows(read_block, len(texts)))))
 
     def score(self, readings: Answers) -> Scores:
         values = np.fromiter(map(attrgetter("value"), readings.readings), object)

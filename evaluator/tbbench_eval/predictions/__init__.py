@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 from tbbench.errors import InputError
@@ -108,7 +109,7 @@ def _collect(
         elif "F" in value and (_VLMEVALKIT_FAILURE in value or _LMMS_EVAL_FAILURE in value):
             value = Failure(value)
         if own:
-            found.own_rows[len(ids)] = {name: record[key] for name, key in own.items()}
+            found.own_rows[len(ids)] = {name: _shared(record[key]) for name, key in own.items()}
         ids.append(row_id)
         values.append(value)
         lines.append(line)
@@ -120,6 +121,13 @@ def _own_names(names: tuple[str, ...], own_columns: Sequence[str] | None) -> dic
         return {}
     wanted = (*TRUTH_COLUMNS, *own_columns)
     return {name: present[plain_name(name)] for name in wanted if plain_name(name) in present}
+
+
+def _shared(value: Any) -> Any:
+    """Tasks, questions and choices repeat, and would otherwise fill the memory."""
+    if type(value) is list:
+        return tuple(intern(str(item)) for item in value)
+    return intern(value) if type(value) is str else value
 
 
 def _number_as_id(value: Any) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from tbbench_eval.predictions.columns import Columns
 from tbbench_eval.predictions.records import Broken, Records, memory_records, told_apart
 
-_WRAPPER_KEYS = ("predictions", "results", "samples", "data")
+_WRAPPER_KEYS = ("predictions", "samples", "results", "data")
 # An object with more keys than this is no single row.
 _MAX_COLUMNS = 200
 

@@ -26,8 +26,10 @@ def layout_of(names: tuple[str, ...], columns: Columns) -> Layout:
     if columns.prediction is None:
         if "filtered_resps" in names:
             return lambda record: _lmms_eval(record, columns)
-        if "custom_id" in names and set(names) <= {"id", "custom_id", "response", "error"}:
+        if "custom_id" in names and columns.predictions(names) in (["response"], []):
             return _openai_batch
+        if {"id", "epoch", "output"} <= set(names):
+            return _inspect
     ids, predictions = columns.ids(names), columns.predictions(names)
     errors = [name for name in names if plain_name(name) == "error"]
     if len(ids) == len(predictions) == 1 and not errors:
@@ -66,10 +68,19 @@ def _lmms_eval(record: Record, columns: Columns) -> tuple[Any, Any]:
     raise LayoutError("no id", "`doc_id` is only a position; return the row's `id` in a metric")
 
 
+def _inspect(record: Record) -> tuple[Any, Any]:
+    if record.get("error"):
+        return record["id"], Failure(_describe(record["error"]))
+    output = record["output"]
+    return record["id"], output.get("completion") if isinstance(output, dict) else output
+
+
 def _openai_batch(record: Record) -> tuple[Any, Any]:
     row_id, response = record["custom_id"], record.get("response")
     if record.get("error"):
         return row_id, Failure(_describe(record["error"]))
+    if "response" not in record:
+        raise LayoutError("no prediction", "this is a Batch request; score the Batch's output")
     if not isinstance(response, dict):
         return row_id, Failure("no response") if response is None else response
     try:

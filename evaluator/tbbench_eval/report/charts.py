@@ -48,7 +48,7 @@ def box_plot(chart: Errors) -> BoxPlot:
         errors <= upper + _WHISKER_REACH * spread
     )
     outliers = errors[~inside]
-    reach = max(_AXIS_REACH * spread, 45)
+    reach = max(_AXIS_REACH * spread, 15)
     ticks = _ticks(min(max(errors[0], lower - reach), 0), max(min(errors[-1], upper + reach), 0))
 
     def place(values: Any) -> list[float]:

@@ -1,0 +1,50 @@
+"""Spreading the reading of a large file over the processor's cores."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+
+_ROWS_PER_PROCESS = 10_000
+_MAX_PROCESSES = 4
+_BLOCK = 5_000
+
+# Forked workers inherit it, with the data that it closes over; nothing is copied to them.
+_work: Callable[[slice], list[Any]] | None = None
+
+
+def map_rows(work: Callable[[slice], list[Item]], size: int) -> list[Item]:
+    """`work(slice(0, size))`, in shares where that pays and forking is safe."""
+    global _work
+    processes = min(size // _ROWS_PER_PROCESS, _MAX_PROCESSES, _usable_cores())
+    if processes < 2:
+        return work(slice(0, size))
+
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    if multiprocessing.current_process().daemon:
+        return work(slice(0, size))
+    # Datasets are ordered by task, and tasks differ in cost, so the shares are many and small.
+    blocks = [slice(*ends) for ends in pairwise([*range(0, size, _BLOCK), size])]
+    _work = work
+    try:
+        with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+            return list(chain.from_iterable(pool.map(_do_work, blocks)))
+    finally:
+        _work = None
+
+
+def _do_work(block: slice) -> list[Any]:
+    assert _work is not None
+    return _work(block)
+
+
+def _usable_cores() -> int:
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return len(os.sched_getaffinity(0))
