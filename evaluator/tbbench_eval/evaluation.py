@@ -69,6 +69,4 @@ def accept(
     examination = examine(predictions, rows, subset=subset or limited, **options)
     if examination.faults:
         raise PredictionsError(predictions.name, examination.faults)
-    if not examination.values:
-        raise PredictionsError(predictions.name, [Fault("no predictions", f"for {rows.name}")])
     return examination

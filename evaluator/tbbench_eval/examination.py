@@ -49,7 +49,7 @@ def examine(
     if subset:
         asked = {*failures, *(record.ids if record and record.ids else ())}
         kept = [at for at, row_id in enumerate(rows.ids) if entries[at] >= 0 or row_id in asked]
-        if len(kept) < len(rows):
+        if 0 < len(kept) < len(rows):
             rows, entries = rows.part(kept), [entries[at] for at in kept]
     values = [predictions.values[entry] if entry >= 0 else None for entry in entries]
 

@@ -57,7 +57,7 @@ class OfficialRows(MemoryRows):
         super().__init__({name: [row[name] for row in rows] for name in names}, "default/test")
         self._files = files
         digest = Digest(DRIVING.digest_columns, {})
-        digest.update(pa.table({name: self.column(name) for name in DRIVING.digest_columns}))
+        digest.update_rows(zip(*map(self.column, DRIVING.digest_columns), strict=True))
         self.digest = digest.hexdigest()
 
     def frames(self, positions: Sequence[int]) -> Iterator[tuple[int, list[bytes]]]:

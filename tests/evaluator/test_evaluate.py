@@ -98,7 +98,7 @@ def test_a_subset_is_partial_and_its_tasks_weigh_alike(preds):
 def test_the_config_is_found_from_the_ids(preds):
     text = run_eval(write_jsonl(preds, answered(TRAINING))).stdout
     assert "on tb-100k/train [SYNTHETIC] [partial]" in text
-    assert "unknown id" in eval_error(preds, "--config", "default")
+    assert "unknown id" in eval_error(preds, "--config", "default", "--subset")
 
 
 def test_all_faults_come_in_one_message(preds):

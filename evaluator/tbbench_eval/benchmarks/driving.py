@@ -262,7 +262,7 @@ def _add_extras(extras: Extras, part: _Part, readings: NDArray[Any], correct: Fl
         details.update(
             median_abs_error=median, mean_abs_error=float(errors.mean()), unit=part.kind.unit
         )
-        cells["Median error"] = f"{median:.1f}{_SYMBOLS[part.kind.unit]}"
+        cells["Median error"] = f"{round(median, 1)}{_SYMBOLS[part.kind.unit]}"
 
 
 BENCHMARK = Driving
