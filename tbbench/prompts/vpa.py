@@ -20,11 +20,10 @@ def few_shot_prompt(
     )
 
 
-def option_prompt(goal: str, history: Sequence[str] | None, steps: Iterable[str]) -> str:
-    """Zero-shot, with the allowed `steps`. A `history` of None leaves the steps so far out."""
+def option_prompt(goal: str, history: Sequence[str], steps: Iterable[str]) -> str:
+    """Zero-shot, with the allowed `steps`."""
     lines = [f"Goal: {goal}"]
-    if history is not None:
-        lines += ["Steps so far:", *numbered(history)] if history else ["No step is done yet."]
+    lines += ["Steps so far:", *numbered(history)] if history else ["No step is done yet."]
     # CrossTask lists a goal's steps in their usual order, which would give the plan away.
     lines += ["Allowed steps:", *(f"- {step}" for step in sorted(steps))]
     lines.append(

@@ -52,7 +52,7 @@ def build_lta(writer: DatasetWriter, ego4d: Path) -> BuiltConfig:
             actions = read_json(path, _Annotations).clips
             if labelled:
                 _check_labels(path, actions, taxonomy)
-            for clip in _clips(path, actions):
+            for clip in ordered_clips(path, actions):
                 yield from _clip_rows(clip, source, names if labelled else None)
 
     names = short_names(taxonomy.verbs), short_names(taxonomy.nouns)
@@ -92,7 +92,7 @@ def _check_labels(path: Path, actions: list[Action], taxonomy: Taxonomy) -> None
             )
 
 
-def _clips(path: Path, actions: list[Action]) -> list[list[Action]]:
+def ordered_clips(path: Path, actions: list[Action]) -> list[list[Action]]:
     """Each clip's actions by `action_idx`, never by time, since segments overlap."""
     key = attrgetter("clip_uid", "action_idx")
     ordered = sorted(actions, key=key)

@@ -1,5 +1,6 @@
 """Staging an activity config: its splits, its vocabulary and its section of the card."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -24,6 +25,17 @@ _BATCH_ROWS = 4096
 _SYNTHETIC_NOTICE = "SYNTHETIC: generated annotations, for trying the tools. Scores mean nothing."
 
 
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """Annotations are millions of small objects with no cycles; searching them costs seconds."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_no_cycle_collection()
 def stage_config(
     writer: DatasetWriter,
     row_format: RowFormat,

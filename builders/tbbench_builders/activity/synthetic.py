@@ -133,6 +133,7 @@ def _vidhoi(random: Random) -> Files:
         for video in videos:
             classes = ["person", *random.sample(objects, 3)]
             for frame in _HOI_FRAMES:
+                rare = random.choice(predicates)
                 edges = ("xmin", "ymin", "xmax", "ymax")
                 boxes = [dict(zip(edges, _corners(random), strict=True)) for _ in classes]
                 rows += [
@@ -152,7 +153,7 @@ def _vidhoi(random: Random) -> Files:
                         "action_class": predicates.index(predicate),
                     }
                     for track in range(1, len(classes))
-                    for predicate in _some(random, _VIDHOI_HABITS[classes[track]])
+                    for predicate in _some(random, [*_VIDHOI_HABITS[classes[track]], rare])
                 ]
         yield f"{split}_frame_annots.json", json.dumps(rows)
 

@@ -52,9 +52,14 @@ def require_choice(options: Mapping[str, Any], name: str, choices: tuple[Any, ..
         raise InputError(f"{name} must be {allowed}, not {options[name]!r}")
 
 
+def numbers(column: pa.Array) -> NDArray[Any]:
+    """A view of an Arrow array of numbers. Its `to_numpy` would import pandas."""
+    return np.from_dlpack(column)
+
+
 def unnest(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.intp]]:
     """The items of a column of lists, and how many each row has."""
     if isinstance(lists, pa.ChunkedArray):
         lists = lists.combine_chunks()
-    offsets = np.from_dlpack(lists.offsets).astype(np.intp)
+    offsets = numbers(lists.offsets).astype(np.intp)
     return lists.values[offsets[0] : offsets[-1]], np.diff(offsets)

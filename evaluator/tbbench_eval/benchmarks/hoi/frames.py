@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tbbench_eval.benchmarks.activity import unnest
+from tbbench_eval.benchmarks.activity import numbers, unnest
 from tbbench_eval.rows import SplitRows
 
 Indices = NDArray[np.intp]
@@ -70,7 +70,7 @@ def spans(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
 def read_entities(rows: SplitRows) -> Entities:
     names, counts = unnest(rows.arrow("objects"))
     edges, _ = unnest(unnest(rows.arrow("boxes"))[0])
-    return Entities(counts, *_encode(names), np.from_dlpack(edges).reshape(-1, 4))
+    return Entities(counts, *_encode(names), numbers(edges).reshape(-1, 4))
 
 
 def read_truth(
@@ -82,8 +82,7 @@ def read_truth(
     codes, names = _encode(triplets.field("predicate"))
     ids = np.array([predicates.index(n) if n in predicates else -1 for n in names], np.intp)
     subjects, objects = (
-        entities.starts[frames] + np.from_dlpack(triplets.field(role))
-        for role in ("subject", "object")
+        entities.starts[frames] + numbers(triplets.field(role)) for role in ("subject", "object")
     )
     own = frames_of(rows, label_set)[frames]
     return Triplets(subjects[own], objects[own], ids[codes][own])
@@ -95,4 +94,4 @@ def frames_of(rows: SplitRows, label_set: str) -> NDArray[np.bool_]:
 
 def _encode(texts: pa.Array) -> tuple[Indices, list[str]]:
     encoded = texts.dictionary_encode()
-    return np.from_dlpack(encoded.indices).astype(np.intp), encoded.dictionary.to_pylist()
+    return numbers(encoded.indices).astype(np.intp), encoded.dictionary.to_pylist()

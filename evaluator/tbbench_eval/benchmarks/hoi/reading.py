@@ -4,7 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 from tbbench.activity.hoi import PERSON, PredicateGroup
@@ -71,8 +71,7 @@ class TripletReader:
             return
         for predicate, score in scored:
             label = self._label(predicate)
-            if not (type(score) is float or isinstance(score, Real)) or not abs(score) < 1e300:
-                raise InputError(f"the score {str(score)[:40]!r} is not a finite number")
+            score = _finite(score)
             reverse = label in self._reversible and objects[pair[0]] != PERSON == objects[pair[1]]
             key = (pair[1], pair[0]) if reverse else pair
             row = pairs.get(key) or pairs.setdefault(key, self._blank[:])
@@ -127,6 +126,15 @@ def _entity(reference: Any, objects: Sequence[str]) -> int:
         f"subject and object must be positions in the row's objects, 0 to {len(objects) - 1}, "
         f"not {str(reference)[:40]!r}"
     )
+
+
+def _finite(score: Any) -> float:
+    try:
+        if math.isfinite(score):
+            return float(score)
+    except (TypeError, OverflowError):
+        pass
+    raise InputError(f"the score {str(score)[:40]!r} is not a finite number")
 
 
 def _letters(name: str) -> str:

@@ -11,7 +11,7 @@ from tbbench.activity.lta import HORIZON, HORIZONS, OBSERVED, Taxonomy
 from tbbench.activity.vocabulary import read_vocabulary
 from tbbench.errors import InputError
 from tbbench.prompts.lta import few_shot_prompt, option_prompt
-from tbbench_eval.benchmarks.activity import SequenceBenchmark, unnest
+from tbbench_eval.benchmarks.activity import SequenceBenchmark, numbers, unnest
 from tbbench_eval.benchmarks.base import Floor, Metric, Reject, Sample, Scores
 from tbbench_eval.benchmarks.lta.mapping import ActionMapper
 from tbbench_eval.benchmarks.lta.metrics import PARTS, Actions, area_under_curve, edit_distances
@@ -93,7 +93,7 @@ class LtaBenchmark(SequenceBenchmark[Forecasts]):
 
     def _labels(self, prefix: str, length: int) -> Actions:
         columns = (unnest(self.rows.arrow(f"{prefix}_{part}"))[0] for part in Actions._fields)
-        return Actions(*(np.from_dlpack(column).reshape(-1, length) for column in columns))
+        return Actions(*(numbers(column).reshape(-1, length) for column in columns))
 
     def _repeated_history(self) -> Actions:
         cycle = np.arange(HORIZON) % OBSERVED

@@ -34,6 +34,4 @@ def edit_distances(truth: Actions, candidates: Actions) -> dict[str, NDArray[np.
 
 def area_under_curve(distances: NDArray[np.float64]) -> NDArray[np.float64]:
     """AUED of each row: the trapezoid mean of its distances over the horizons."""
-    return np.asarray(distances.sum(axis=0) - (distances[0] + distances[-1]) / 2) / (
-        len(distances) - 1
-    )
+    return np.asarray(np.trapezoid(distances, axis=0)) / (len(distances) - 1)

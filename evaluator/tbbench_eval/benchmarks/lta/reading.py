@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tbbench.activity.lta import CANDIDATES, HORIZON
+from tbbench.errors import InputError
 from tbbench_eval.benchmarks.base import Reject
 from tbbench_eval.benchmarks.lta.mapping import ActionMapper, LabelNames
 from tbbench_eval.benchmarks.lta.metrics import Actions
@@ -29,10 +30,6 @@ class Forecasts:
     unmatched_steps: int
 
 
-class _Malformed(ValueError):
-    pass
-
-
 def read_forecasts(predictions: Sequence[Any], mapper: ActionMapper, reject: Reject) -> Forecasts:
     reader = CandidateReader(mapper.is_verb, lambda item: _action_text(item, mapper))
     packed = [_NO_PREDICTION] * len(predictions)
@@ -48,8 +45,8 @@ def read_forecasts(predictions: Sequence[Any], mapper: ActionMapper, reject: Rej
                 _check_count(len(candidates))
                 texts[position] = [candidate[:HORIZON] for candidate in candidates]
             elif prediction and not isinstance(prediction, str):
-                raise _Malformed('expected {"verb": [[ids]], "noun": [[ids]]}, actions or text')
-        except _Malformed as error:
+                raise InputError('expected {"verb": [[ids]], "noun": [[ids]]}, actions or text')
+        except InputError as error:
             reject(position, str(error))
 
     labels = np.frombuffer(bytearray().join(packed), np.int16).reshape(-1, 2, CANDIDATES, HORIZON)
@@ -77,7 +74,7 @@ def _label_lists(prediction: Any) -> tuple[Any, Any] | None:
 
 def _check_count(candidates: int) -> None:
     if candidates > CANDIDATES:
-        raise _Malformed(
+        raise InputError(
             f"{candidates} candidates, but at most {CANDIDATES} are allowed, each a list of "
             f"{HORIZON} actions"
         )
@@ -92,7 +89,7 @@ def _pack_labels(verbs: Any, nouns: Any, mapper: ActionMapper) -> bytes:
     verbs, nouns = _candidates(verbs), _candidates(nouns)
     _check_count(max(len(verbs), len(nouns)))
     if len(verbs) != len(nouns):
-        raise _Malformed(f"{len(verbs)} verb candidates but {len(nouns)} noun candidates")
+        raise InputError(f"{len(verbs)} verb candidates but {len(nouns)} noun candidates")
     packed = b""
     for candidates, names in ((verbs, mapper.verbs), (nouns, mapper.nouns)):
         for candidate in candidates:
@@ -121,7 +118,7 @@ def _label(value: Any, names: LabelNames) -> int:
     if isinstance(value, int | np.integer | str) or (isinstance(value, float) and value % 1 == 0):
         number = int(value[:9] if isinstance(value, str) else value)
         return number if NO_LABEL <= number < foreign else foreign
-    raise _Malformed(f"{str(value)[:40]} is neither a label id nor a name")
+    raise InputError(f"{str(value)[:40]} is neither a label id nor a name")
 
 
 def _action_text(item: Any, mapper: ActionMapper) -> str | None:

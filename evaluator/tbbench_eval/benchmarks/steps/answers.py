@@ -1,6 +1,7 @@
 """Finding the answer in a model's text: after its reasoning, and as JSON where it wrote JSON."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -8,26 +9,40 @@ import msgspec
 # Far more than any plan; what runs on beyond it is never among the scored steps.
 _MAX_CHARACTERS = 20_000
 _OPENING = re.compile(r"""\{\s*["']|\[\s*(?:["'{]|\[\s*["'\d\[{])""")
-_QUOTED = re.compile(r"""(["'])((?:(?!\1)[^\\\n]|\\.)*)\1\s*[,\]]""")
+_FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
+_QUOTED = re.compile(r"""(["'])((?!\1).{1,400}?)\1\s*(?:,|$)""")
 
 
 def final_answer(text: str) -> str:
-    """`text` without a reasoning block. One that never closes holds no answer."""
-    return text.rpartition("</think>")[2].partition("<think>")[0]
+    """`text` without chat turns and reasoning. Reasoning that never closes holds no answer."""
+    from tbbench_eval.reading.cleaning import reply_of  # label ids need no reader
+
+    reply, _ = reply_of(text)
+    return reply.rpartition("<answer>")[2].partition("</answer>")[0]
 
 
 def embedded_json(text: str) -> Any:
-    """The JSON (or Python) list or object in `text`, or None. A cut-off list keeps its strings."""
+    """The JSON (or Python) list or object in `text`, or None.
+
+    A list that was cut off keeps its whole items, and objects on lines of their own make a list.
+    """
     if not (opening := _OPENING.search(text)):
         return None
-    start = opening.start()
-    body = text[start : text.rfind("}" if text[start] == "{" else "]") + 1]
-    for attempt in (body, body.replace("'", '"')):
-        try:
+    text = text[opening.start() :]
+    if (whole := _decode(text[: text.rfind("}" if text[0] == "{" else "]") + 1])) is not None:
+        return whole
+    if objects := list(filter(None, map(_decode, _FLAT_OBJECT.findall(text)))):
+        return objects[0] if len(objects) == 1 else objects
+    if "]" not in text and "[" in text:
+        return [found[2] for found in _QUOTED.finditer(clipped(text.partition("[")[2]))]
+    return None
+
+
+def _decode(text: str) -> Any:
+    for attempt in (text, text.replace("'", '"')):
+        with suppress(ValueError, RecursionError):
             return msgspec.json.decode(attempt)
-        except (ValueError, RecursionError):
-            continue
-    return [found[2] for found in _QUOTED.finditer(clipped(text[start:]))] or None
+    return None
 
 
 def clipped(text: str) -> str:

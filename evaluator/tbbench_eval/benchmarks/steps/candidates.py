@@ -1,8 +1,10 @@
 """A prediction of any accepted shape as ranked candidates, each a list of step texts."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from tbbench.errors import InputError
 from tbbench_eval.benchmarks.steps.answers import clipped, embedded_json, final_answer
 from tbbench_eval.benchmarks.steps.splitting import split_steps
 
@@ -22,6 +24,7 @@ class CandidateReader:
         self._texts: dict[str, list[list[str]]] = {}
 
     def read(self, prediction: Any) -> list[list[str]]:
+        """Raises `InputError` for data that has numbers in place of steps."""
         if isinstance(prediction, str):
             if prediction not in self._texts:
                 self._texts[prediction] = self._read_text(prediction)
@@ -36,8 +39,9 @@ class CandidateReader:
 
     def _read_text(self, text: str) -> list[list[str]]:
         answer = final_answer(text)
-        if (data := embedded_json(answer)) and (candidates := self.read(data)):
-            return candidates
+        with suppress(InputError):  # a model's text is wrong at worst, and never an error
+            if (data := embedded_json(answer)) and (candidates := self.read(data)):
+                return candidates
         steps = split_steps(clipped(answer), self._is_verb)
         return [steps] if steps else []
 
@@ -70,6 +74,8 @@ class CandidateReader:
             return item
         if (text := self._step_text(item)) is not None:
             return text
+        if isinstance(item, int | float):
+            raise InputError(f"the bare number {item} does not name a step")
         if isinstance(item, dict):
             fields = {key.lower(): value for key, value in item.items() if isinstance(value, str)}
             text = next((fields[key] for key in _STEP_KEYS if key in fields), "")

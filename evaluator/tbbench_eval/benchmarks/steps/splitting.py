@@ -11,7 +11,7 @@ _INLINE_NUMBER = re.compile(
 )
 _BULLET = re.compile(r"\s*(?:[-*+–—]\s+|[a-h][.)]\s+|-(?=[^\W\d])|[•·◦▪]\s*)(?:\[[ x]\]\s*)?")
 _TABLE_ROW = re.compile(r"^\|\s*(\d{1,4})\s*\|(.*)\|\s*$", re.M)
-_EMPHASIS = re.compile(r"\*\*|__|```\w*|`|</?(?:answer|s|ol|ul)>|<\|\w+\|>")
+_EMPHASIS = re.compile(r"\*\*|__|```\w*|`|</?(?:s|ol|ul|li)>|<\|\w+\|>")
 # A few-shot model runs on into an example of its own.
 _NEXT_EXAMPLE = re.compile(r"#\s*(?:prompt example|visual history)|goal\s*:", re.I)
 _ANSWER_HEADING = re.compile(

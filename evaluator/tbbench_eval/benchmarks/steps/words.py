@@ -42,6 +42,7 @@ _IRREGULAR = dict(
     )
 )
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?|[,;:.()]")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _ACTOR = re.compile(
     r"^\W*(?:(?:first|then|next|now|finally|lastly|afterwards?|after that)\b\W*)*"
     r"(?:#[co]\s+)?(?:(?:the|a|an)\s+)?"
@@ -56,8 +57,7 @@ _stem_word = Stemmer.Stemmer("english").stemWord
 def words_of(text: str) -> list[str]:
     """Lower-case words and clause marks, without accents and without "A person" in front."""
     plain = unicodedata.normalize("NFKD", text[:MAX_STEP_CHARACTERS].replace("’", "'").lower())
-    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
-    return _WORD.findall(_ACTOR.sub("", plain).replace("'s", ""))
+    return _WORD.findall(_ACTOR.sub("", _ACCENTS.sub("", plain)).replace("'s", ""))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tbbench.activity.vocabulary import read_vocabulary
 from tbbench.activity.vpa import END, HORIZON, HORIZONS, Steps
+from tbbench.errors import InputError
 from tbbench.prompts.vpa import few_shot_prompt, option_prompt
 from tbbench_eval.benchmarks.activity import SequenceBenchmark
 from tbbench_eval.benchmarks.base import Floor, Metric, Reject, Sample, Scores
@@ -55,12 +56,12 @@ class VpaBenchmark(SequenceBenchmark[Plans]):
         goals = self.rows.column("goal")
         texts = []
         for position, prediction in enumerate(predictions):
-            candidates = reader.read(prediction)
-            if len(candidates) > _MAX_CANDIDATES:
-                reject(position, f"{len(candidates)} candidates; the limit is {_MAX_CANDIDATES}")
+            try:
+                if len(candidates := reader.read(prediction)) > _MAX_CANDIDATES:
+                    raise InputError(f"more than {_MAX_CANDIDATES} candidates")
+            except InputError as error:
+                reject(position, str(error))
                 candidates = []
-            elif isinstance(prediction, list) and any(type(step) is int for step in prediction):
-                reject(position, "steps must be texts, such as 'add sugar', and not class numbers")
             texts.append([candidate[:HORIZON] for candidate in candidates])
         classes = mapper.map(
             (goal, text)

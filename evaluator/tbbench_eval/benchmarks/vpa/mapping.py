@@ -32,7 +32,7 @@ class StepMapper:
     def map(self, texts: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str | None]:
         """The class of each distinct (goal, text), or None."""
         classes = {(goal, text): self._literal(text) for goal, text in dict.fromkeys(texts)}
-        rest = [key for key, found in classes.items() if found is None and _plain(key[1])]
+        rest = [key for key, found in classes.items() if found is None and key[1].strip()]
         if self._embedder:
             sentences = [text[:MAX_STEP_CHARACTERS] for _, text in rest]
             nearest = self._embedder.nearest(sentences, self._classes)
