@@ -33,10 +33,25 @@ def map_rows(work: Callable[[slice], list[Item]], size: int) -> list[Item]:
     blocks = [slice(*ends) for ends in pairwise([*range(0, size, _BLOCK), size])]
     _work = work
     try:
-        with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+        context = multiprocessing.get_context("fork")
+        with ProcessPoolExecutor(processes, context, _follow_parent) as pool:
             return list(chain.from_iterable(pool.map(_do_work, blocks)))
     finally:
         _work = None
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    import multiprocessing
+    import signal
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _do_work(block: slice) -> list[Any]:

@@ -128,7 +128,7 @@ class SplitRows(Rows):
                 leaves = [leaf.path for leaf in shard.schema if leaf.path.split(".")[0] == name]
                 repeating = leaves if name != "id" else None
                 with pq.ParquetFile(
-                    path, metadata=shard.metadata, read_dictionary=repeating
+                    path, metadata=shard.metadata, read_dictionary=repeating, pre_buffer=False
                 ) as file:
                     for group in range(file.num_row_groups):
                         for chunk in file.read_row_group(group, [name], use_threads=False)[

@@ -24,7 +24,8 @@ from tbbench_eval.rows import Rows
 # These keep the page one that a browser opens, however large the dataset.
 _MAX_LISTED = 20_000
 _MAX_WITH_FRAMES = 2_000
-_MAX_TEXT_CHARS = 3_000
+_MAX_TEXT_CHARS = 10_000
+_CHARS_PER_FIELD = 12_000_000
 _STILL_SIDE = 720
 _CLIP_SIDE = 288
 # Rows are taken in runs, since one row's pictures cost as much to read as its neighbours'.
@@ -35,6 +36,7 @@ def write_html(path: Path, reports: Sequence[Report], comparison: Comparison | N
     rows = reports[0].rows
     listed = _spread(list(range(len(rows))), _MAX_LISTED // len(reports))
     frames = _thumbnails(rows, _spread(listed, _MAX_WITH_FRAMES))
+    limit = min(_MAX_TEXT_CHARS, _CHARS_PER_FIELD // (len(listed) * len(reports)))
     page = render_page(
         __package__,
         "report.html",
@@ -43,7 +45,7 @@ def write_html(path: Path, reports: Sequence[Report], comparison: Comparison | N
         total=len(rows),
         listed=len(listed),
         with_frames=len(frames),
-        samples=[sample for report in reports for sample in _samples(report, listed)],
+        samples=[sample for report in reports for sample in _samples(report, listed, limit)],
         frames=frames,
     )
     write_file(path, page)
@@ -73,15 +75,15 @@ def _spread(positions: list[int], limit: int) -> list[int]:
     return [at for start in chosen.tolist() for at in positions[start : start + _RUN]]
 
 
-def _samples(report: Report, positions: list[int]) -> list[dict[str, Any]]:
+def _samples(report: Report, positions: list[int], limit: int) -> list[dict[str, Any]]:
     return [
         {
-            **{key: _shown(value) for key, value in sample.items()},
+            **{key: _shown(value, limit) for key, value in sample.items()},
             "outcome": _outcome(sample),
             "row": at,
             "file": report.name,
-            "question": _shown(report.scores.sample(at).question),
-            "prediction": _shown(report.examination.values[at]),
+            "question": _shown(report.scores.sample(at).question, limit),
+            "prediction": _shown(report.examination.values[at], limit),
         }
         for at, sample in zip(positions, report.samples(positions), strict=True)
     ]
@@ -93,13 +95,13 @@ def _outcome(sample: dict[str, Any]) -> str:
     return "wrong" if sample["status"] == "read" else str(sample["status"])
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, limit: int) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()
-    if (cut := len(text) - _MAX_TEXT_CHARS) <= 0:
+    if (cut := len(text) - limit) <= 0:
         return text
-    half = _MAX_TEXT_CHARS // 2
+    half = limit // 2
     return f"{text[:half]}\n[{cut:,} characters left out]\n{text[-half:]}"
 
 
