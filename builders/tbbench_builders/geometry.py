@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+# What `any` and `all` along an axis are typed as.
+Condition = Bools | np.bool_
 
 # Corner n of a box has the signs of n's three bits, so an edge joins numbers one bit apart.
 _CORNER_SIGNS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)]) / 2
@@ -49,7 +51,8 @@ def box_corners(center: Floats, size: Floats, heading: Floats) -> Floats:
     """(N, 8, 3) corners of upright boxes; `size` is length, width, height."""
     cos, sin = np.cos(np.radians(heading))[:, None], np.sin(np.radians(heading))[:, None]
     x, y, z = (size[:, axis, None] * _CORNER_SIGNS[:, axis] for axis in range(3))
-    return np.stack([x * cos - y * sin, x * sin + y * cos, z], axis=-1) + center[:, None]
+    turned: Floats = np.stack([x * cos - y * sin, x * sin + y * cos, z], axis=-1)
+    return np.add(turned, center[:, None], out=turned)
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:

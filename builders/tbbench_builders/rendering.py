@@ -68,7 +68,7 @@ class Renderer:
         ends = transform(camera_from_ego, corners)[:, BOX_EDGES]
         depth, other = ends[..., 2:], ends[:, :, ::-1]
         behind = depth < NEAR_PLANE
-        shown = ~behind.all(axis=(2, 3))
+        shown = ~(behind[:, :, 0, 0] & behind[:, :, 1, 0])
         with np.errstate(divide="ignore", invalid="ignore"):
             on_plane = ends + (other - ends) * (NEAR_PLANE - depth) / (other[..., 2:] - depth)
             ends = np.where(behind, on_plane, ends)
@@ -92,7 +92,9 @@ class Renderer:
             data = path.read_bytes()
             if simplejpeg.is_jpeg(data):
                 width, height = self.size
-                pixels: Pixels = simplejpeg.decode_jpeg(data, min_width=width, min_height=height)
+                pixels: Pixels | None = simplejpeg.decode_jpeg(
+                    data, min_width=width, min_height=height
+                )
             else:
                 encoded = np.frombuffer(data, np.uint8)
                 pixels = cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB) if data else None
@@ -110,7 +112,8 @@ class Renderer:
         x, y = width / camera.width, height / camera.height
         # Pixel centres lie on whole numbers, so resizing also shifts by part of a pixel.
         resize = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
-        return resize @ camera.intrinsics
+        scaled: Floats = resize @ camera.intrinsics
+        return scaled
 
     @cached_property
     def _undistortion(self) -> tuple[NDArray[np.int16], NDArray[np.uint16]]:

@@ -1,7 +1,7 @@
 """The digest that names a benchmark: its questions, answers and render settings."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 import pyarrow as pa
@@ -17,9 +17,11 @@ class Digest:
 
     def update(self, rows: pa.Table | pa.RecordBatch) -> None:
         columns = [rows[name].to_pylist() for name in self._columns]
-        self._row_hashes += [
-            hashlib.sha256(msgspec.json.encode(row)).digest() for row in zip(*columns, strict=True)
-        ]
+        self.update_rows(zip(*columns, strict=True))
+
+    def update_rows(self, rows: Iterable[Sequence[object]]) -> None:
+        """Rows as their values in the digest's columns."""
+        self._row_hashes += [hashlib.sha256(msgspec.json.encode(row)).digest() for row in rows]
 
     def hexdigest(self) -> str:
         return hashlib.sha256(self._settings + b"".join(sorted(self._row_hashes))).hexdigest()[:16]

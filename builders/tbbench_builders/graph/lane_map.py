@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from tbbench_builders.geometry import Bools, Floats, Ints, direction, length, wrap
 from tbbench_builders.scene import Lane
@@ -83,7 +84,7 @@ def _owners(parts: Sequence[Floats]) -> Ints:
     return np.repeat(np.arange(len(parts)), [len(part) for part in parts])
 
 
-def _lines(boundaries: Sequence[Floats]) -> tuple[shapely.LineString, Floats]:
+def _lines(boundaries: Sequence[Floats]) -> tuple[NDArray[np.object_], Floats]:
     """Boundaries as shapes, and as equally many points: a lane's two often differ in count."""
     points, owners = np.concatenate(boundaries), _owners(boundaries)
     # One running length over all boundaries lets one interpolation serve them all.

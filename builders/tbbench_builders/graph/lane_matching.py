@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -49,9 +49,9 @@ class LaneMatches:
 
     @classmethod
     def unmatched(cls, count: int) -> "LaneMatches":
-        zeros, flags = partial(np.zeros, count), partial(np.zeros, count, bool)
+        offset, clearance = np.zeros((2, count))
         lane, step = np.full(count, NO_LANE), np.full(count, LaneStep.UNKNOWN)
-        return cls(lane, step, zeros(), zeros(), flags(), flags(), flags())
+        return cls(lane, step, offset, clearance, *np.zeros((3, count), bool))
 
 
 def match_lanes(lanes: LaneMap, nodes: Nodes, seconds: Floats, wanted: Bools) -> LaneMatches:

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tbbench_builders.geometry import Bools, Floats, Ints, wrap
+from tbbench_builders.geometry import Bools, Condition, Floats, Ints, wrap
 from tbbench_builders.graph.lane_map import NO_LANE, LaneMap
 
 _LOOK_AHEAD_METERS = 100
@@ -43,8 +43,9 @@ def _relate_to_road(lanes: LaneMap, start: int, target: Ints, position: Floats) 
     road = _road(lanes, start, _MAX_LANES_ASIDE)
     own_lane = np.isin(list(road), list(_road(lanes, start, lanes_aside=0)))
     placed = lanes.place(np.tile(list(road), len(target)), np.repeat(position, len(road), axis=0))
-    offset, heading, alongside = (values.reshape(len(target), -1) for values in placed)
-    beside_road = alongside & (abs(offset) < _ROAD_METERS)
+    shape = len(target), len(road)
+    offset, heading = placed.offset.reshape(shape), placed.heading.reshape(shape)
+    beside_road = placed.alongside.reshape(shape) & (abs(offset) < _ROAD_METERS)
     beside_lane = beside_road & own_lane
     angle = abs(wrap(heading - lanes.place(target, position).heading[:, None]))
     parallel, opposed = angle < _PARALLEL_DEGREES, angle > 180 - _PARALLEL_DEGREES
@@ -62,10 +63,9 @@ def _relate_to_road(lanes: LaneMap, start: int, target: Ints, position: Floats) 
     return np.select(list(cases.values()), list(cases), LaneRelation.UNKNOWN)
 
 
-def _all(beside: Bools, condition: Bools) -> Bools:
+def _all(beside: Bools, condition: Bools) -> Condition:
     """Whether a target lies beside some lanes, and all of them agree; past a fork they may not."""
-    agreed: Bools = beside.any(axis=1) & (condition | ~beside).all(axis=1)
-    return agreed
+    return beside.any(axis=1) & (condition | ~beside).all(axis=1)
 
 
 def _road(lanes: LaneMap, start: int, lanes_aside: int) -> dict[int, set[int]]:

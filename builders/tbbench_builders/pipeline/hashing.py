@@ -21,11 +21,13 @@ def hash_texts(texts: Iterable[str]) -> Hashes:
 
 def mix(hashes: Hashes, other: Hashes | str) -> Hashes:
     """Hashes of both, through SplitMix64's finaliser; a text gives an independent draw."""
-    mixed = hashes ^ (np.uint64(hash_text(other)) if isinstance(other, str) else other)
-    mixed = (mixed ^ (mixed >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ (mixed >> 27)) * np.uint64(0x94D049BB133111EB)
-    result: Hashes = mixed ^ (mixed >> 31)
-    return result
+    mixed: Hashes = hashes ^ (np.uint64(hash_text(other)) if isinstance(other, str) else other)
+    mixed ^= mixed >> np.uint64(30)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
 
 
 def side_of(drive: str) -> str:

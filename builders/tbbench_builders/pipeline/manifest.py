@@ -91,5 +91,5 @@ class ManifestMatcher:
         return chosen
 
     def _answer(self, row: Any) -> str:
-        kind = self._rules[row["rule"]].kind
-        return kind.format_number(row["value"]) if kind.unit else kind.labels[row["label"]]
+        kind = self._rules[int(row["rule"])].kind
+        return kind.format_number(row["value"]) if kind.unit else kind.labels[int(row["label"])]

@@ -30,7 +30,8 @@ _NAMINGS = [
 
 
 def target_is_second(candidates: Candidates, nodes: Nodes) -> Bools:
-    return _naming(candidates, nodes) == 1  # type: ignore[no-any-return]
+    second: Bools = _naming(candidates, nodes) == 1
+    return second
 
 
 def make_rows(
@@ -70,7 +71,7 @@ def _draw(keys: Hashes, purpose: str, count: int | Ints) -> Ints:
 
 
 def _naming(candidates: Candidates, nodes: Nodes) -> Ints:
-    return _draw(candidates["key"], "naming", 2) + 2 * nodes.is_ego[candidates["reference"]]
+    return _draw(candidates["key"], "naming", 2) + 2 * nodes.is_ego.take(candidates["reference"])
 
 
 def _word(rule: Rule, part: Candidates, naming: Ints) -> dict[str, list[Any]]:

@@ -52,7 +52,7 @@ class Selector:
             parts = []
             for _, number, candidates in members:
                 entries = self._entries(number, candidates)
-                limited = self._quota[entries["bucket"]] < _UNLIMITED
+                limited = self._quotas(entries) < _UNLIMITED
                 unlimited[number] = self._accepted(entries[~limited])["key"].copy()
                 parts.append(self._take_turns(entries[limited]))
             drive = self._accepted(self._take_turns(np.concatenate(parts)))
@@ -84,10 +84,13 @@ class Selector:
 
     def _take_turns(self, entries: Candidates) -> Candidates:
         entries["turn"] = self._places(entries)
-        return entries[entries["turn"] - len(self._rejected) < self._quota[entries["bucket"]]]
+        return entries.compress(entries["turn"] - len(self._rejected) < self._quotas(entries))
 
     def _within_quota(self, entries: Candidates) -> Candidates:
-        return entries[self._places(entries) < self._quota[entries["bucket"]]]
+        return entries.compress(self._places(entries) < self._quotas(entries))
+
+    def _quotas(self, entries: Candidates) -> Ints:
+        return self._quota.take(entries["bucket"])
 
     def _places(self, entries: Candidates) -> Ints:
         return _rank(entries["bucket"], entries["event_turn"], entries["turn"], entries["lot"])

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tbbench.tasks import QuestionKind
-from tbbench_builders.geometry import Bools, Floats, Ints
-from tbbench_builders.graph import Edges, Graph
+from tbbench_builders.geometry import Bools, Condition, Floats, Ints
+from tbbench_builders.graph import Graph
 from tbbench_builders.rules.screening import Screening
 
 # Beyond these a box's heading is mislabelled, or the vehicle is reversing.
@@ -29,16 +29,16 @@ class Questions:
     cases: Mapping[str, Bools] = field(default_factory=dict)
     values: Floats | None = None
 
-    def drop(self, reason: str, where: Bools) -> None:
+    def drop(self, reason: str, where: Condition) -> None:
         """Each question is counted once, under the first reason that drops it."""
         if count := int(np.count_nonzero(self.kept & where)):
             self.drops[reason] += count
             self.kept = self.kept & ~where
 
-    def labelled(self, **cases: Bools) -> "Questions":
+    def labelled(self, **cases: Condition) -> "Questions":
         """Answer with the label whose condition holds; exactly one must."""
         self.drop("no_single_label", np.sum(list(cases.values()), axis=0) != 1)
-        self.cases = cases
+        self.cases = {label: np.asarray(holds) for label, holds in cases.items()}
         return self
 
     def measured(self, values: Floats) -> "Questions":
@@ -96,11 +96,12 @@ def drop_unless_driving(questions: Questions, graph: Graph, screening: Screening
 
 
 def near(values: Floats, boundaries: Sequence[float], margin: float) -> Bools:
-    return np.logical_or.reduce([abs(values - boundary) < margin for boundary in boundaries])
+    close: Bools = np.any([abs(values - boundary) < margin for boundary in boundaries], axis=0)
+    return close
 
 
 def _about_tracks(graph: Graph, subjects: Bools) -> Questions:
-    ends: Edges = graph.to_ego(graph.tracks.last)
+    ends = graph.to_ego(graph.tracks.last)
     return Questions(graph.tracks.shown, ends.reference, subjects[ends.target])
 
 

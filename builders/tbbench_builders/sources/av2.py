@@ -78,7 +78,7 @@ class _Feather:
         return column
 
     def integers(self, name: str) -> Ints:
-        return np.from_dlpack(self._column(name, pa.int64()))
+        return np.from_dlpack(self._column(name, pa.int64())).astype(np.int64)
 
     def floats(self, *names: str) -> Floats:
         values = np.column_stack([np.from_dlpack(self._column(n, pa.float64())) for n in names])
@@ -90,7 +90,8 @@ class _Feather:
     def words(self, name: str) -> tuple[NDArray[np.str_], Ints]:
         """The distinct words of a column, and which of them each row has."""
         encoded = self._column(name, pa.string()).dictionary_encode()
-        return np.array(encoded.dictionary.to_pylist(), dtype=str), np.from_dlpack(encoded.indices)
+        words = np.array(encoded.dictionary.to_pylist(), dtype=str)
+        return words, np.from_dlpack(encoded.indices).astype(np.int64)
 
     def rotations(self, rows: Any = slice(None)) -> Rotation:
         with blaming(self.path):

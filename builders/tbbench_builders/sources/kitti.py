@@ -67,6 +67,6 @@ def _drives(training: Path) -> dict[str, str]:
     drives = {str(line): fields[1] for line, fields in read_rows(mapping, (3,))}
     order = mapping.with_name("train_rand.txt")
     lines = read_text(order).replace(",", " ").split()
-    if len(lines) != len(drives) or not drives.keys() >= set(lines):
+    if len(lines) < len(drives) or not drives.keys() >= set(lines):
         raise InputError(f"{order} and {mapping} do not match; unpack devkit_object.zip again")
     return {f"{frame:06}": drives[line] for frame, line in enumerate(lines)}

@@ -1,0 +1,1 @@
+"""The demo: synthetic sources through the real readers, a blind baseline and its scores."""

@@ -1,0 +1,28 @@
+"""Regenerate the synthetic sample that ships in `tbbench/`, and the README's picture."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from tbbench_builders.demo.contact_sheet import write_contact_sheet
+from tbbench_builders.demo.dataset import RECIPE, build_synthetic
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch, package = Path(name), CHECKOUT / "tbbench"
+        write_contact_sheet(build_synthetic(scratch / "demo").split(), CHECKOUT / "docs/sample.jpg")
+
+        # One row of each label, and small pictures, keep the package under a megabyte.
+        recipe = re.sub(r"(counts\.\w+) = \d+", r"\1 = 1", RECIPE.read_text())
+        (scratch / "sample.toml").write_text(recipe.replace("number = 1", "number = 3"))
+        sample = build_synthetic(scratch, scratch / "sample.toml", image_size=208).folder
+        shutil.rmtree(package / "data", ignore_errors=True)
+        shutil.copytree(sample, package, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+
+
+if __name__ == "__main__":
+    main()
