@@ -1,18 +1,22 @@
 """Reads what a model answered, by rules and without sight of the truth.
 
-A reply passes through `cleaning`, `wording`, `label_mentions` or `number_mentions`, `parties`
-and `stance`, `account` and `decision`.
+A reply passes through six stages: `cleaning`, `wording`, `mentions`, `stance`, `account` and
+`decision`. All but the last see it without its numbers and option order, and are cached.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import starmap
 
 from tbbench.errors import InputError
 from tbbench.tasks import ORIENTATION, ORIENTATION_ANGLE
-from tbbench_eval.reading.account import account_of, remembered_account_of
-from tbbench_eval.reading.cleaning import SLOT, number_pattern, reply_of
-from tbbench_eval.reading.decision import decide_label, decide_number
-from tbbench_eval.reading.question import Asked, asked_by
+from tbbench_eval.reading.account import account_of
+from tbbench_eval.reading.cleaning import closing_answer, reply_of
+from tbbench_eval.reading.decision import decide
+from tbbench_eval.reading.digits import masked
+from tbbench_eval.reading.question import asked_by
 from tbbench_eval.reading.result import REASONS, Reading
+from tbbench_eval.reading.stance.claims import Rank
 
 __all__ = [
     "MAX_ANSWER_CHARS",
@@ -27,10 +31,9 @@ __all__ = [
 READER_VERSION = 1
 MAX_ANSWER_CHARS = 1_000_000
 
-_LONGEST_REMEMBERED = 2000
-_NUMBERS = number_pattern(keep="(?!)")
-# Clock positions and angles can name a label, so there they stay in the text.
-_NUMBERS_BESIDE_LABELS = number_pattern(keep=r" ?o.? ?clock|[ -]?(?:°|deg|%)|(?<=: 0)|(?<=: 0\.[0-4])|(?<=: 0\.[0-4]\d)")
+# Longer replies seldom recur, and reason aloud before they answer.
+_LONG_REPLY = 600
+_remembered_account_of = lru_cache(maxsize=1 << 15)(account_of)
 
 
 def read_answer(
@@ -45,15 +48,23 @@ def read_answer(
             f"an answer has {len(response):,} characters; the limit is {MAX_ANSWER_CHARS:,}"
         )
     asked, order = asked_by(task, question, () if choices is None else tuple(choices))
-    reply, was_reasoning = reply_of(response)
+    reply, has_reasoned = reply_of(response)
     if not reply or reply.isspace():
-        return Reading(None, "cut_off" if was_reasoning else "empty", "")
+        return Reading(None, "cut_off" if has_reasoned else "empty", "")
     if not question and not order and task == ORIENTATION.task:
         # Nothing tells which of the two kinds was asked, so the answer does.
         angle = read_answer(response, task, ORIENTATION_ANGLE.templates[0])
-        if angle.value is not None and any(map(str.isdigit, angle.evidence)):
+        if angle.value is not None and angle.reason != "tentative":
             return angle
-    return _read(reply, asked, order)
+    is_long = len(reply) > _LONG_REPLY
+    if is_long and (closing := closing_answer(reply)):
+        text, numbers = masked(closing, asked)
+        account = _remembered_account_of(text, asked)
+        if account.ranks and account.ranks[0][0].claim.rank >= Rank.ANSWER:
+            return decide(account, asked, order, numbers)
+    text, numbers = masked(reply, asked)
+    account = (account_of if is_long else _remembered_account_of)(text, asked)
+    return decide(account, asked, order, numbers)
 
 
 def read_answers(
@@ -63,16 +74,4 @@ def read_answers(
     choices: Sequence[Sequence[str] | None],
 ) -> list[Reading]:
     """`read_answer` for each place of four sequences of one length."""
-    return [read_answer(*row) for row in zip(responses, tasks, questions, choices, strict=True)]
-
-
-def _read(reply: str, asked: Asked, order: tuple[str, ...]) -> Reading:
-    reply, numbers = reply.replace(SLOT, " "), []
-    if not asked.own_labels:
-        parts = (_NUMBERS if asked.unit else _NUMBERS_BESIDE_LABELS).split(reply)
-        reply, numbers = SLOT.join(parts[::2]), parts[1::2]
-    read = remembered_account_of if len(reply) <= _LONGEST_REMEMBERED else account_of
-    account = read(reply, asked)
-    if asked.unit:
-        return decide_number(account, asked, numbers)
-    return decide_label(account, asked, order, numbers)
+    return list(starmap(read_answer, zip(responses, tasks, questions, choices, strict=True)))

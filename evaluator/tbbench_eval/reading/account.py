@@ -1,14 +1,20 @@
 """Stage 5: the claims of a whole reply that still stand at its end."""
 
-from functools import lru_cache
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from tbbench_eval.reading.cleaning import SLOT, breaks_off, sentences, without_markup, without_option_list
-from tbbench_eval.reading.label_rules import UNEVENTFUL
-from tbbench_eval.reading.mentions import Labels
+from tbbench_eval.reading.cleaning import breaks_off, sentences, without_markup, without_option_list
+from tbbench_eval.reading.digits import SLOT
+from tbbench_eval.reading.mentions.label_rules import UNEVENTFUL
+from tbbench_eval.reading.mentions.meanings import Labels
 from tbbench_eval.reading.question import Asked
-from tbbench_eval.reading.stance import CORRECTION, NO_ANSWER, REFUSAL, RETRACTION, Claim, Rank, read_sentence
+from tbbench_eval.reading.result import Reading
+from tbbench_eval.reading.stance import read_sentence
+from tbbench_eval.reading.stance.claims import Claim, Rank, Turn
+
+# How many claims back a remark of doubt looks.
+_RECENT = 20
 
 
 class Placed(NamedTuple):
@@ -20,75 +26,101 @@ class Placed(NamedTuple):
     position: int
 
 
-class Account(NamedTuple):
-    """The standing claims by falling rank, and the reason to give if they hold no answer."""
+@dataclass(slots=True)
+class Account:
+    """The standing claims by falling rank, and the reason to give if they hold no answer.
 
-    ranks: tuple[tuple[Placed, ...], ...]
+    `decided` keeps what a label question came to, with its `first_number`, by option order.
+    """
+
+    ranks: list[list[Placed]]
     corrected: bool
     otherwise: str
+    has_letters: bool
+    decided: dict[tuple[str, ...], tuple[Reading, int]] = field(default_factory=dict)
 
 
 def account_of(masked: str, asked: Asked) -> Account:
     """`masked` is a reply with a SLOT for each number."""
-    text = without_markup(masked)
-    listless = without_option_list(text, asked.labels)
-    otherwise = "no_answer" if listless is text or listless == text else "several_answers"
+    with_echo = without_markup(masked)
+    text = without_option_list(with_echo, asked.labels)
+    otherwise = "no_answer" if text == with_echo else "several_answers"
     standing: list[Placed] = []
     subject, first_number, position = "TARGET", 0, 0
-    pending, corrected, tells_a_sequence = "", False, False
-    for sentence in sentences(listless):
+    correcting = corrected = tells_a_sequence = False
+    events: tuple[Claim | Turn, ...] = ()
+    for sentence in sentences(text):
         events, subject, is_sequence = read_sentence(sentence, asked, subject)
         for event in events:
             if isinstance(event, Claim):
                 # "Actually" takes nothing back unless another answer follows it.
-                if pending and _replaces(event, standing):
-                    corrected, standing, pending = corrected or bool(standing), [], ""
+                if correcting and (event.rank or not standing or not standing[-1].claim.rank):
+                    corrected, correcting, standing = corrected or bool(standing), False, []
                 position += 1
                 standing.append(Placed(event, sentence, first_number, position))
                 tells_a_sequence |= is_sequence
-            elif event == CORRECTION:
-                pending = event
-            elif event in (RETRACTION, NO_ANSWER):
+            elif event is Turn.CORRECTION:
+                correcting = True
+            elif event is Turn.RETRACTION:
                 corrected, standing = corrected or bool(standing), []
-                otherwise = "refusal" if event == NO_ANSWER else otherwise
-            elif event == REFUSAL:
-                standing = standing if any(placed.claim.rank for placed in standing[-20:]) else []
+            else:
                 otherwise = "refusal"
+                if event is Turn.REFUSAL or not any(map(_outlasts_doubt, standing[-_RECENT:])):
+                    standing = []
         first_number += sentence.count(SLOT)
-    if breaks_off(listless) and listless == text:
-        standing = [placed for placed in standing if placed.claim.rank >= Rank.ALONE or (placed.claim.rank and placed.claim.named)]
-        otherwise = "cut_off"
-    elif position and not events and listless.rstrip()[-1:].isalpha():
-        # The last sentence has no end, and what came before it was only on the way to an answer.
-        if all(placed.claim.rank == Rank.WEAK for placed in standing):
+
+    if breaks_off(text) and text == with_echo:
+        standing, otherwise = list(filter(_outlasts_a_cut, standing)), "cut_off"
+    elif not events and text[-1:].isalpha() and standing:
+        # The last sentence has no end, and hints before it were only on the way to an answer.
+        if not any(placed.claim.rank for placed in standing):
             standing, otherwise = [], "cut_off"
+    has_letters = any(getattr(placed.claim.meaning, "letters", ()) for placed in standing)
+    return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
+
+
+def _outlasts_doubt(placed: Placed) -> bool:
+    """A later "I cannot tell" ends a hedged guess or half an answer, but not a firm one."""
+    claim = placed.claim
+    return claim.rank > Rank.WEAK and (claim.meaning.is_exact or claim.denied)
+
+
+def _outlasts_a_cut(placed: Placed) -> bool:
+    claim = placed.claim
+    return claim.rank > Rank.PLAIN or (claim.rank == Rank.PLAIN and claim.named)
+
+
+def _by_rank(standing: list[Placed], tells_a_sequence: bool) -> list[list[Placed]]:
+    if len(standing) < 2:
+        return [standing] if standing else []
     if any(placed.claim.party == "TARGET" for placed in standing):
-        standing = list(map(_unless_of_someone, standing))
+        standing = list(map(_weak_if_of_someone, standing))
     if tells_a_sequence:
         standing = _without_uneventful_phases(standing)
-    by_rank = sorted(standing, key=lambda placed: -placed.claim.rank)
-    ranks = tuple(tuple(rank) for _, rank in groupby(by_rank, lambda placed: placed.claim.rank))
-    return Account(ranks, corrected, otherwise)
+    standing.sort(key=lambda placed: -placed.claim.rank)
+    return [list(rank) for _, rank in groupby(standing, lambda placed: placed.claim.rank)]
 
 
-remembered_account_of = lru_cache(maxsize=1 << 14)(account_of)
-
-
-def _replaces(claim: Claim, standing: list[Placed]) -> bool:
-    return claim.rank > Rank.WEAK or not standing or standing[-1].claim.rank == Rank.WEAK
-
-
-def _unless_of_someone(placed: Placed) -> Placed:
+def _weak_if_of_someone(placed: Placed) -> Placed:
     """Beside words about the target by name, "the van" is likely to be another vehicle."""
     if placed.claim.party != "SOMEONE":
         return placed
-    return placed._replace(claim=placed.claim._replace(rank=Rank.WEAK, named=False, overrides=False))
+    claim = placed.claim._replace(rank=Rank.WEAK, named=False, overrides=False)
+    return placed._replace(claim=claim)
 
 
 def _without_uneventful_phases(standing: list[Placed]) -> list[Placed]:
-    """ "It drives straight. Then it turns left." is one left turn."""
-    plain = [placed for placed in standing if placed.claim.rank == Rank.PLAIN and not placed.claim.denied]
-    usual = {placed.position: placed.claim.meaning.usual for placed in plain if isinstance(placed.claim.meaning, Labels)}
-    if all(label in UNEVENTFUL or label is None for label in usual.values()):
+    """Makes one left turn of "It drives straight. Then it turns left."."""
+    labels = [
+        claim.meaning.usual
+        if claim.rank == Rank.PLAIN and not claim.denied and isinstance(claim.meaning, Labels)
+        else None
+        for claim, *_ in standing
+    ]
+    if UNEVENTFUL.issuperset(filter(None, labels)):
         return standing
-    return [placed for placed in standing if usual.get(placed.position) not in UNEVENTFUL or placed.claim.overrides]
+    return [
+        placed
+        for placed, label in zip(standing, labels, strict=True)
+        if label not in UNEVENTFUL or placed.claim.overrides
+    ]

@@ -1,98 +1,139 @@
 """Stage 6: one answer from the standing claims, given the row's option order and the numbers."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import cast
 
 from tbbench.tasks import ANGLE_TOLERANCE_DEGREES, DISTANCE_TOLERANCE, EGO_TRAVERSE, STANDING_METERS
 from tbbench_eval.reading.account import Account, Placed
-from tbbench_eval.reading.cleaning import SLOT
-from tbbench_eval.reading.mentions import Labels, Quantity, Term
+from tbbench_eval.reading.digits import SLOT, parsed, unmasked
+from tbbench_eval.reading.mentions.meanings import Labels, Quantity, Term
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.result import Reading
-from tbbench_eval.reading.stance import Rank
+from tbbench_eval.reading.stance.claims import Rank
 
 # Two numbers this close are one answer, rounded or converted: "50 feet (15 meters)".
 _ROUNDING = 0.05
 _CONVERSION = 0.12
-_EVIDENCE_CHARS = 300
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+
+# A value, its reason, and the claim that both rest on.
+_Decision = tuple[str | float | None, str, Placed]
 
 
-def decide_label(account: Account, asked: Asked, order: Sequence[str], numbers: Sequence[str]) -> Reading:
-    possible = frozenset(asked.labels)
-    for number, rank in enumerate(account.ranks):
-        for attempt, claims in enumerate(_narrowings(rank, account.ranks[number + 1 :])):
-            left = possible
-            for placed in claims:
-                meaning = cast(Labels, placed.claim.meaning)
-                named = meaning.possible.union([order[letter] for letter in meaning.letters]) if meaning.letters else meaning.possible
-                left = left - named if placed.claim.denied else left & named
-            if left:
+def decide(account: Account, asked: Asked, order: tuple[str, ...], numbers: list[str]) -> Reading:
+    if not account.ranks:
+        return Reading(None, account.otherwise, "")
+    if asked.unit:
+        number, reason, basis = _number(account, asked, numbers)
+        return Reading(number, reason, unmasked(basis.sentence, numbers, basis.first_number))
+    key = order if account.has_letters else ()
+    if key not in account.decided:
+        label, reason, basis = _label(account, asked, order)
+        account.decided[key] = Reading(label, reason, basis.sentence), basis.first_number
+    reading, first_number = account.decided[key]
+    if SLOT not in reading.evidence:
+        return reading
+    return Reading(reading.value, reading.reason, unmasked(reading.evidence, numbers, first_number))
+
+
+def _narrowings(ranks: list[list[Placed]]) -> Iterator[list[Placed]]:
+    """The claims of the first rank, and then ever fewer of them, to be tried until they agree."""
+    yield (claims := ranks[0])
+    rank = claims[0].claim.rank
+    yield (claims := _since_last_override(claims) or claims)
+    yield (claims := [placed for placed in claims if placed.claim.named] or claims)
+    if rank <= Rank.PLAIN:
+        yield [placed for placed in claims if placed.claim.party == "TARGET"] or claims
+    elif rank == Rank.ALONE and len(ranks) > 1 and ranks[1][0].claim.rank == Rank.PLAIN:
+        # Each option heads a paragraph: take the conclusion after them, or what they rule out.
+        conclusion = _since_last_override(ranks[1])
+        if conclusion and conclusion[0].position > ranks[0][-1].position:
+            yield conclusion
+        else:
+            yield [placed for placed in ranks[1] if placed.claim.denied] or claims
+
+
+def _since_last_override(claims: list[Placed]) -> list[Placed]:
+    for place in reversed(range(len(claims))):
+        if claims[place].claim.overrides and not claims[place].claim.denied:
+            return claims[place:]
+    return []
+
+
+def _reason(account: Account, basis: Placed, had_rivals: bool) -> str:
+    if account.corrected:
+        return "correction"
+    if basis.claim.rank == Rank.WEAK:
+        return "tentative"
+    return "conclusion" if had_rivals or basis.claim.rank >= Rank.ANSWER else "stated"
+
+
+def _label(account: Account, asked: Asked, order: Sequence[str]) -> _Decision:
+    """Narrows the labels down rank by rank, until one is left or one is the usual meaning."""
+    left = frozenset(asked.labels)
+    for start, rank in enumerate(account.ranks):
+        for claims in _narrowings(account.ranks[start:]):
+            if narrowed := _allowed(left, claims, order):
                 break
         else:
-            return Reading(None, "several_answers", _evidence(rank[-1], numbers))
-        possible = left
-        if label := next(iter(left)) if len(left) == 1 else _usual(claims, left):
-            basis = next((placed for placed in reversed(claims) if not placed.claim.denied), claims[-1])
-            if basis.claim.denied:
-                reason = "implied"
-            elif cast(Labels, basis.claim.meaning).letters:
-                reason = "option_letter"
-            else:
-                reason = _reason(account, basis, attempt)
-            return Reading(label, reason, _evidence(basis, numbers))
-    if not account.ranks:
-        return Reading(None, account.otherwise, "")
-    last = account.ranks[0][-1]
-    is_list = len(possible) < len(asked.labels) and last.claim.named and not last.claim.denied or len(possible) == len(asked.labels)
-    return Reading(None, "several_answers" if is_list else account.otherwise, _evidence(last, numbers))
+            return None, "several_answers", rank[-1]
+        left = narrowed
+        asserted = [placed for placed in claims if not placed.claim.denied]
+        label = next(iter(left)) if len(left) == 1 else _usual(asserted, left)
+        if label is None:
+            continue
+        if not asserted:
+            return label, "implied", claims[-1]
+        basis = asserted[-1]
+        if cast(Labels, basis.claim.meaning).letters:
+            return label, "option_letter", basis
+        return label, _reason(account, basis, claims is not rank), basis
+    basis = account.ranks[0][-1]
+    is_list = basis.claim.named and not basis.claim.denied
+    return None, "several_answers" if is_list else account.otherwise, basis
 
 
-def _usual(claims: Sequence[Placed], left: frozenset[str]) -> str | None:
+def _allowed(left: frozenset[str], claims: list[Placed], order: Sequence[str]) -> frozenset[str]:
+    for placed in claims:
+        possible, _, letters = cast(Labels, placed.claim.meaning)
+        if letters:
+            possible = possible.union([order[letter] for letter in letters])
+        left = left - possible if placed.claim.denied else left & possible
+    return left
+
+
+def _usual(asserted: list[Placed], left: frozenset[str]) -> str | None:
     """What the most telling claim means by itself, if the others leave that open."""
-    meanings = [cast(Labels, placed.claim.meaning) for placed in claims if not placed.claim.denied]
-    open_ones = [meaning for meaning in meanings if meaning.usual in left]
-    return min(open_ones, key=lambda meaning: len(meaning.possible)).usual if open_ones else None
+    meanings = (cast(Labels, placed.claim.meaning) for placed in asserted)
+    still_open = [meaning for meaning in meanings if meaning.usual in left]
+    return min(still_open, key=lambda each: len(each.possible)).usual if still_open else None
 
 
-def _narrowings(rank: Sequence[Placed], lower: Sequence[Sequence[Placed]]) -> Iterator[Sequence[Placed]]:
-    """The claims of one rank, and then ever fewer of them, to be tried until they agree."""
-    yield rank
-    start = _last_override(rank)
-    if start:
-        yield rank[start:]
-    if named := [placed for placed in rank[start or 0 :] if placed.claim.named]:
-        yield named
-    if rank[0].claim.rank <= Rank.PLAIN and (of_target := [placed for placed in named or rank[start or 0 :] if placed.claim.party == "TARGET"]):
-        yield of_target
-    # Options that head a paragraph each: the one that is not ruled out, or the conclusion.
-    if rank[0].claim.rank == Rank.ALONE and lower and lower[0][0].claim.rank == Rank.PLAIN:
-        start = _last_override(lower[0])
-        if start is not None and lower[0][start].position > rank[-1].position:
-            yield lower[0][start:]
-        elif denials := [placed for placed in lower[0] if placed.claim.denied]:
-            yield denials
+def _number(account: Account, asked: Asked, numbers: list[str]) -> _Decision:
+    rank = claims = account.ranks[0]
+    basis: Placed | None = rank[0]
+    if len(rank) > 1:
+        for claims in _narrowings(account.ranks):
+            if basis := _agreed(claims, numbers):
+                break
+    if basis is None:
+        return None, "several_answers", rank[-1]
+    quantity = cast(Quantity, basis.claim.meaning)
+    low, high = _ends(quantity, numbers, basis.first_number)
+    value = (low + high) / 2
+    if not (abs(value) <= 360 if asked.unit == "degrees" else 0 <= value < math.inf):
+        return None, "out_of_range", basis
+    if quantity.is_bound or (quantity.high and _is_too_wide(low, high, asked)):
+        return None, "range_too_wide", basis
+    if asked.unit == "degrees" and not 0 <= value <= 180:
+        value = min(abs(value), 360 - abs(value))
+    if value != low or quantity.converted:
+        value = round(value, 9)
+    reason = "range_midpoint" if quantity.high else _reason(account, basis, claims is not rank)
+    return value, reason, basis
 
 
-def _last_override(rank: Sequence[Placed]) -> int | None:
-    places = range(len(rank) - 1, -1, -1)
-    return next((at for at in places if rank[at].claim.overrides and not rank[at].claim.denied), None)
-
-
-def decide_number(account: Account, asked: Asked, numbers: Sequence[str]) -> Reading:
-    if not account.ranks:
-        return Reading(None, account.otherwise, "")
-    for attempt, claims in enumerate(_narrowings(account.ranks[0], account.ranks[1:])):
-        basis = claims[0] if len(claims) == 1 else _agreed(claims, numbers)
-        if basis:
-            value, reason = _value(basis, asked, numbers)
-            return Reading(value, reason or _reason(account, basis, attempt), _evidence(basis, numbers))
-    return Reading(None, "several_answers", _evidence(account.ranks[0][-1], numbers))
-
-
-def _agreed(claims: Sequence[Placed], numbers: Sequence[str]) -> Placed | None:
+def _agreed(claims: list[Placed], numbers: list[str]) -> Placed | None:
     """The claim that the others only repeat, round, convert or put a range around."""
 
     def preference(placed: Placed) -> tuple[bool, bool, int]:
@@ -100,75 +141,36 @@ def _agreed(claims: Sequence[Placed], numbers: Sequence[str]) -> Placed | None:
         return not quantity.high, not quantity.converted, placed.position * placed.claim.overrides
 
     best = max(claims, key=preference)
-    middle = sum(_ends(best, numbers)) / 2
+    value = sum(_ends(cast(Quantity, best.claim.meaning), numbers, best.first_number)) / 2
     for placed in claims:
-        low, high = _ends(placed, numbers)
-        slack = abs(middle) * (_CONVERSION if cast(Quantity, placed.claim.meaning).converted else _ROUNDING)
-        if not low - slack <= middle <= high + slack:
+        quantity = cast(Quantity, placed.claim.meaning)
+        low, high = _ends(quantity, numbers, placed.first_number)
+        slack = abs(value) * (_CONVERSION if quantity.converted else _ROUNDING)
+        if not low - slack <= value <= high + slack:
             return None
     return best
 
 
-def _value(placed: Placed, asked: Asked, numbers: Sequence[str]) -> tuple[float | None, str]:
-    quantity = cast(Quantity, placed.claim.meaning)
-    low, high = _ends(placed, numbers)
-    value, reason = (low + high) / 2, ""
-    if asked.unit == "degrees":
-        if not abs(value) <= 360:
-            return None, "out_of_range"
-        value = min(abs(value), 360 - abs(value))
-        widest = ANGLE_TOLERANCE_DEGREES
-    elif 0 <= value < math.inf:
-        widest = value * DISTANCE_TOLERANCE
-        if asked.task == EGO_TRAVERSE.task and high <= STANDING_METERS * (1 + DISTANCE_TOLERANCE):
-            widest = math.inf
-    else:
-        return None, "out_of_range"
-    if quantity.is_bound or (high - low) / 2 > widest * (1 + 1e-9):
-        return None, "range_too_wide"
-    if quantity.high:
-        reason = "range_midpoint"
-    return round(value, 9) if quantity.high or quantity.converted or value != low else value, reason
+def _is_too_wide(low: float, high: float, asked: Asked) -> bool:
+    if asked.task == EGO_TRAVERSE.task and high <= STANDING_METERS * (1 + DISTANCE_TOLERANCE):
+        return False
+    is_angle = asked.unit == "degrees"
+    tolerance = ANGLE_TOLERANCE_DEGREES if is_angle else DISTANCE_TOLERANCE * (low + high) / 2
+    return round((high - low) / 2 - tolerance, 9) > 0
 
 
-def _ends(placed: Placed, numbers: Sequence[str]) -> tuple[float, float]:
-    quantity = cast(Quantity, placed.claim.meaning)
-    low = _sum(quantity.low, placed.first_number, numbers)
-    if not quantity.high:
-        return low, low
-    high = _sum(quantity.high, placed.first_number, numbers)
-    return min(low, high), max(low, high)
+def _ends(quantity: Quantity, numbers: list[str], first: int) -> tuple[float, float]:
+    low = _sum(quantity.low, numbers, first)
+    high = _sum(quantity.high, numbers, first) if quantity.high else low
+    return (low, high) if low <= high else (high, low)
 
 
-def _sum(terms: tuple[Term, ...], first: int, numbers: Sequence[str]) -> float:
+def _sum(terms: tuple[Term, ...], numbers: list[str], first: int) -> float:
     total = 0.0
     for factor, number, divisor in terms:
         if isinstance(number, int):
-            number = _parsed(numbers[first + number])
+            number = parsed(numbers[first + number])
         if isinstance(divisor, int):
-            divisor = _parsed(numbers[first + divisor])
+            divisor = parsed(numbers[first + divisor])
         total += factor * number / divisor if divisor else math.nan
     return total
-
-
-def _parsed(digits: str) -> float:
-    if "," in digits:
-        digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".")
-    try:
-        return float(digits)
-    except ValueError:
-        return math.nan
-
-
-def _reason(account: Account, basis: Placed, attempt: int) -> str:
-    if account.corrected:
-        return "correction"
-    return "conclusion" if attempt or basis.claim.rank >= Rank.ANSWER or basis.claim.overrides else "stated"
-
-
-def _evidence(placed: Placed, numbers: Sequence[str]) -> str:
-    sentence = placed.sentence
-    if SLOT in sentence:
-        own = numbers[placed.first_number : placed.first_number + sentence.count(SLOT)]
-        sentence = sentence.replace("%", "%%").replace(SLOT, "%s") % tuple(own)
-    return sentence.strip()[-_EVIDENCE_CHARS:]

@@ -20,8 +20,8 @@ _PARTY = re.compile(r"entity ?#? ?([12])|\b(?:ego|self)\b|our car", re.IGNORECAS
 class Asked:
     """Shared by all rows that read alike, so that caches can key on its identity.
 
-    `target` and `reference` are ENTITY1, ENTITY2 or EGO. `own_labels` are the choices for which
-    there are no rules, and which are found by their text.
+    `target` and `reference` are ENTITY1, ENTITY2 or EGO; the reference is ANY where there is no
+    question. `own_labels` are the choices for which there are no rules, and which are found by their text.
     """
 
     task: str
@@ -31,6 +31,10 @@ class Asked:
     options: int
     target: str
     reference: str
+
+    @property
+    def has_two_entities(self) -> bool:
+        return self.reference.startswith("ENTITY")
 
 
 _shared = lru_cache(maxsize=4096)(Asked)

@@ -17,9 +17,10 @@ class Reading(NamedTuple):
 REASONS = {
     "stated": "one answer is given, and nothing contradicts it",
     "option_letter": "the letter of an option, in the row's own order",
-    "conclusion": "several are mentioned, and this one is given as the conclusion",
+    "conclusion": "it is marked as the answer, or preferred to others that are mentioned",
     "correction": "the model takes back an earlier answer in favour of this one",
-    "implied": "it follows from what is said: no turn, no movement, all other options ruled out",
+    "implied": "all other labels are ruled out, as by 'it does not turn'",
+    "tentative": "it is hedged or given indirectly, and nothing firmer is said",
     "range_midpoint": "the midpoint of a range that lies within the task's tolerance",
     "empty": "there is no text",
     "refusal": "the model says that it cannot or will not answer",

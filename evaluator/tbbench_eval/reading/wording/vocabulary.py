@@ -15,7 +15,7 @@ PARTIES = {
     "EGO": "ego, ego vehicle, ego car, self car, self vehicle, our car, our vehicle, your car,"
     "your vehicle, my car, my vehicle, our own car, own vehicle, we, us, camera, front camera,"
     "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours",
-    "EGO POSS": "our",
+    "OUR": "our",
     "YOUR": "your",
     "CAR": "car, vehicle, driver, object, automobile",
     "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck, taxi,"
@@ -23,11 +23,11 @@ PARTIES = {
     "trailer, wagon, coupe, jeep, person, saloon, estate, crossover, minibus, coach, semi, moped,"
     "convertible, ambulance, tractor, rider, man, woman, child",
     "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark, beige",
-    "OTHER": "cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans, people,"
+    "OTHER": "objects, cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans, people,"
     "road users, drivers, traffic, cross traffic, crossing traffic, others",
     "TARGET BOTH": "both, the two, these two, the pair, the vehicles, the cars, entities",
     "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~,"
-    "environment, horizon, vanishing point, world, house~, pole~, objects, everything, features,"
+    "environment, horizon, vanishing point, world, house~, pole~, everything, features,"
     "storefronts, skyline, optical flow, crosswalk",
     "ANOTHER": "another, other, second, lead, leading, preceding, nearby, surrounding",
     "IT": "it, he, she",
@@ -98,7 +98,7 @@ CUES = {
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
     "i'll pick, i'll choose, i will choose, go with, going with, settle on, opt for, stick with,"
     "best described as, lean~ toward, lean~ towards, my estimate, my guess, my choice, my pick,"
-    "best estimate, best guess, bottom line, tl ; dr, solution, 答案",
+    "best estimate, best guess, bottom line, tl ; dr, solution, 答 案",
     ";FINAL": "final answer, final choice, final estimate, final decision, final verdict,"
     "final option, final result, final conclusion",
     ";REFUSAL": "unclear, unknown, undetermined, indeterminate, insufficient, not enough, unsure,"
@@ -165,7 +165,7 @@ GRAMMAR = {
     "no doubt, without a doubt, without doubt, not only, all right, right now, right away,"
     "right of way, that's right, you're right, you are right, isn't it ?, of course, hmm, hm, okay, ok, um, uh, oh, i think, i believe,"
     "we see, we're seeing, we are seeing, we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
-    "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~, ≈ ~,"
+    "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~,"
     "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
     "most of, rest of, all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
 }
@@ -274,27 +274,13 @@ MEASURES = {
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth",
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist, path length",
-    "DISTANCE TOTAL": "total, in total, altogether, all told",
+    "TOTAL": "total, in total, altogether, all told",
     "AWAY": "away",
     "BETWEEN": "between",
     "ANGLE": "angle~, angular",
     "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff, delta",
     "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
     "relationship, action",
-}
-
-NUMBER_WORDS = {
-    **{
-        word: value
-        for value, word in enumerate(
-            (
-                "zero one two three four five six seven eight nine ten eleven twelve thirteen "
-                "fourteen fifteen sixteen seventeen eighteen nineteen twenty"
-            ).split()
-        )
-    },
-    **{"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80},
-    **{"ninety": 90, "hundred": 100, "dozen": 12},
 }
 
 SYNONYMS = (PARTIES, CUES, GRAMMAR, ROAD, MEASURES)

@@ -1,10 +1,7 @@
-"""What the two finders of stage 3 give: the places where a sentence names a possible answer."""
+"""What a mention can mean."""
 
 from enum import IntEnum
 from typing import NamedTuple
-
-# Up to five words within one phrase: cues and punctuation are not word characters.
-GAP = r"(?:\w\S* ){0,5}?"
 
 
 class Strength(IntEnum):
@@ -24,6 +21,10 @@ class Labels(NamedTuple):
     usual: str | None = None
     letters: tuple[int, ...] = ()
 
+    @property
+    def is_exact(self) -> bool:
+        return len(self.possible) <= 1
+
 
 class Term(NamedTuple):
     """`factor * number / divisor`. An int is the place of a number in the text, a float a value."""
@@ -41,6 +42,10 @@ class Quantity(NamedTuple):
     converted: bool = False
     is_bound: bool = False
 
+    @property
+    def is_exact(self) -> bool:
+        return not self.is_bound
+
 
 class Mention(NamedTuple):
     """`start` is the space before its first word, and `end` the space after its last."""
@@ -49,3 +54,7 @@ class Mention(NamedTuple):
     end: int
     meaning: Labels | Quantity
     strength: Strength
+
+    @property
+    def is_letter(self) -> bool:
+        return isinstance(self.meaning, Labels) and bool(self.meaning.letters)

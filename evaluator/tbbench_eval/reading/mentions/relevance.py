@@ -1,0 +1,95 @@
+"""Whether a number is the one asked for, judged by the known words before and after it."""
+
+import re
+
+from tbbench.tasks import EGO_TRAVERSE
+from tbbench_eval.reading.mentions.meanings import Strength
+from tbbench_eval.reading.question import Asked
+
+_CLAUSE_START = re.compile(
+    r".* (?:[,;(]|NUM\S+ (?:- )?METER (?::|SIZE)|;(?!NOT|OR|AND|MAYBE|WOULD|EQUALS)\w+"
+    r"|;AND(?! (?:TARGET|REFERENCE) (?:BE|:) ))(?= )"
+)
+_CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
+
+_BARE_BEFORE = re.compile(
+    r"(?:^|;\w+(?: [:,-])?|=|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
+    r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)\b.*(?:BE|:|OF|AS|IN)"
+    r"|(?:IT|TARGET|REFERENCE) (?:BE|:|IN|BE IN)) $"
+)
+_BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM)")
+_BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
+
+# A rate, an operand, a size or a margin of error is a step on the way to the answer.
+_STEP_AFTER = re.compile(
+    r" (?:\) )?(?:/ (?!LEFT|RIGHT|STRAIGHT|GO|;NOT|NUM\S+ (?:METER|FOOT|DEGREE|RADIAN))"
+    r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|MARGIN (?!NUM)"
+    r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM))"
+)
+_STEP_BEFORE = re.compile(
+    r" (?:TIMES|/(?<!(?:ETER|FOOT|GREE|DIAN) /)|MARGIN(?: \w+){0,2}"
+    r"|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
+)
+_PATH_IS = re.compile(r" (?:HEADING|DISTANCE|route|TURN) (?:\w+ ){0,5}BE $")
+_PREMISE = re.compile(r".* (?:USUAL|PER|SIZE(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?= )")
+_PREMISE_IS_OVER = re.compile(
+    r" (?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=|;EQUALS) "
+    r"| (?:GO|FIT|MOVE|PAST|BE|SEE) (?:\w+ ){0,4}: $"
+)
+
+_SIDEWAYS = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) ")
+_OF_THE_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE|ANGLE) ")
+_HEADWAY = re.compile(
+    r" (?:KEEP|FOLLOW|DISTANCE (?:TO|BETWEEN) (?:OTHER|SOMEONE|ROAD)) (?!(?:.* )?(?:GO|MOVE|FOR|OVER) $)"
+)
+_TO_A_THING = re.compile(
+    r" (?:AWAY|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST"
+    r"|DISTANCE (?:TO|FROM|BEHIND))"
+)
+
+
+def may_lack_a_unit(before: str, after: str) -> bool:
+    """Whether a bare number stands where an answer would: not "8 frames" or "confidence: 0.7"."""
+    return bool(_BARE_AFTER.match(after) and _BARE_BEFORE.search(before[-120:]))
+
+
+def is_bound(before: str, after: str) -> bool:
+    """Whether it is "more than 20 meters" or "20 meters or more"."""
+    ends_open = after == " BOUND " or after.startswith((" BOUND . ", " BOUND AWAY"))
+    return ends_open or bool(_BOUND.search(before[-40:]))
+
+
+def relevance(before: str, after: str, asked: Asked) -> Strength | None:
+    """How surely the number is the one asked for; None where it is about something else."""
+    is_path_length = after.startswith(" SIZE") and _PATH_IS.search(before)
+    if (_STEP_AFTER.match(after) and not is_path_length) or _STEP_BEFORE.search(before[-40:]):
+        return None
+    if start := _CLAUSE_START.match(before):
+        before = before[start.end() :]
+    if end := _CLAUSE_END.search(after):
+        after = after[: end.start() + 1]
+    if (premise := _PREMISE.match(before)) and not _PREMISE_IS_OVER.search(before, premise.end()):
+        return None
+    if asked.task == EGO_TRAVERSE.task:
+        return _as_travel(before, after)
+    clause = before + after
+    is_whole_way = " DISTANCE " in after or after.startswith((" FROM", " AWAY"))
+    if asked.unit == "meters" and _SIDEWAYS.search(clause) and not is_whole_way:
+        return Strength.HINTED
+    names_both = " TARGET " in clause and " REFERENCE " in clause
+    return Strength.NAMED if names_both or _OF_THE_PAIR.search(clause) else Strength.DESCRIBED
+
+
+def _as_travel(before: str, after: str) -> Strength | None:
+    clause = before + after
+    is_travel = " GO " in clause or " MOVE " in clause or " DISTANCE " in before
+    if _HEADWAY.search(before[-60:]):
+        return None
+    if _TO_A_THING.match(after):
+        return Strength.HINTED if is_travel and after.startswith(" FROM") else None
+    if after.startswith(" AHEAD") and " BE " in before and not is_travel:
+        return None
+    is_part = any(word in clause for word in (" COMPONENT ", " START ", " MOMENT "))
+    if is_part or (before.endswith(" MOVE ") and _SIDEWAYS.match(after)):
+        return Strength.HINTED
+    return Strength.NAMED if is_travel else Strength.DESCRIBED

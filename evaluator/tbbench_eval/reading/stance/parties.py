@@ -1,0 +1,86 @@
+"""Whom a mention is about. Words about others are dropped, and swapped roles undone."""
+
+import re
+
+from tbbench.tasks import EGO_TRAVERSE, LANE_TO_EGO, SPATIAL, TASKS
+from tbbench_eval.reading.mentions.label_rules import MANOEUVRES
+from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
+from tbbench_eval.reading.question import Asked
+
+SURROUNDINGS = frozenset(("SCENERY", "ROAD", "VIEW"))
+PARTIES = SURROUNDINGS | {"TARGET", "REFERENCE", "EGO", "OTHER", "SOMEONE"}
+
+_BEFORE_AN_OBJECT = frozenset(
+    ["TO", "FROM", "OF", "IN", "AS", "FOR", "PAST", "THROUGH", "BEHIND", "BETWEEN", "RELATIVE", "OVER", "LEFT", "RIGHT", "POSS", "ITS", ";WITHOUT", "FOLLOW", "LEAD", "FACE", "BE", "CROSS", "CHANGE", "LEAVE", "GO", "KEEP", "FIT", "STRAIGHT", "SAME", "SIMILAR", "OPPOSITE", "OTHER", "SOMEONE", "involving"]
+)
+_THERE_IS = re.compile(r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO) $")
+_MOVES_OR_LIES = re.compile(
+    r" (?:(?!SEE|involving|depict|TARGET (?!POSS)|SOMEONE)\w+ ){0,6}"
+    r"(?:BE (?:NUM|IN|TO|STRAIGHT)|MOVE|TURN|GO|STILL|KEEP STEADY)"
+)
+_ANCHOR_BEFORE = re.compile(r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE) POSS $")
+_ANCHOR_AFTER = re.compile(
+    r"(?: (?:SIDE|LANE|HEADING|VALUE|AWAY|AHEAD|BEHIND|CENTER))*"
+    r"(?: (?:OF|TO RELATIVE|TO|FROM|AS|IN))?(?: (?:that|HEADING|CENTER) OF)?"
+    r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE|ROAD|IMAGE|IT|LINE|CENTER) (?!(?:POSS )?VIEW|BOTH)"
+)
+_MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
+
+
+def is_subject(text: str, start: int, end: int) -> bool:
+    """Whether the party between these two spaces is the one that its clause speaks of."""
+    party, previous = text[start + 1 : end], text[text.rfind(" ", 0, start) + 1 : start]
+    if previous in _BEFORE_AN_OBJECT:
+        there_is = _THERE_IS.search(text[max(start - 12, 0) : end + 4])
+        return bool(there_is) or (previous, party) == ("BE", "TARGET")
+    if text.endswith(("TARGET ;AND", "REFERENCE ;AND", "EGO ;AND"), 0, start):
+        # The second of a pair, unless it starts a clause of its own.
+        is_pair = text.rfind(" ", 0, start - 5) == 0 or " BETWEEN " in text[start - 24 : start]
+        return not is_pair and text.startswith((" BE", " GO", " KEEP"), end)
+    return party not in SURROUNDINGS or bool(_MOVES_OR_LIES.match(text, end))
+
+
+def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) -> Mention | None:
+    """The mention as it bears on the question, or None where it does not."""
+    if mention.is_letter or asked.task not in TASKS:
+        return mention
+    if subject in ("OTHER", "EGO", "SCENERY", "VIEW"):
+        return None
+    if subject == "ROAD":
+        mention = mention._replace(strength=Strength.HINTED)
+    if asked.task in MANOEUVRES or asked.task == EGO_TRAVERSE.task:
+        return None if subject == "REFERENCE" else mention
+
+    # What the target is measured against: "left of the bus", "on Entity #2's left".
+    found = _ANCHOR_BEFORE.search(text, max(mention.start - 16, 0), mention.start + 1)
+    found = found or _ANCHOR_AFTER.match(text, mention.end)
+    anchor = found[1] if found else ""
+    if anchor in ("EGO", "OTHER"):
+        return None
+    has_a_direction = asked.task in (SPATIAL.task, LANE_TO_EGO.task)
+    if has_a_direction and (anchor == "TARGET" or subject == "REFERENCE" != anchor):
+        return _from_the_other_side(mention, anchor, text, asked)
+    is_our_road = has_a_direction and asked.reference == "EGO"
+    if anchor == "SOMEONE" or (anchor in ("ROAD", "LINE") and not is_our_road):
+        return mention._replace(strength=Strength.HINTED)
+    return mention
+
+
+def _from_the_other_side(mention: Mention, anchor: str, text: str, asked: Asked) -> Mention | None:
+    """Where the reference is said to be, turned into where the target is."""
+    meaning = mention.meaning
+    if not isinstance(meaning, Labels) or anchor not in ("", "TARGET", "IT"):
+        return None
+    if asked.task == LANE_TO_EGO.task:
+        names_both = anchor or text.endswith(("TARGET", "SAME LANE"), 0, mention.end)
+        is_mutual = meaning.usual in ("front_lane", "oncoming_traffic_lane")
+        return mention if names_both and is_mutual else None
+    usual = meaning.usual and _mirrored(meaning.usual)
+    return mention._replace(
+        meaning=Labels(frozenset(map(_mirrored, meaning.possible)), usual),
+        strength=Strength.DESCRIBED if anchor or " TARGET " in text else Strength.HINTED,
+    )
+
+
+def _mirrored(label: str) -> str:
+    return "_".join(_MIRRORED.get(word, word) for word in label.split("_"))

@@ -1,0 +1,93 @@
+"""Follows the cues of a sentence from left to right: how far a "not", "if" or "so" reaches."""
+
+import re
+from dataclasses import dataclass
+
+from tbbench_eval.reading.stance.claims import Rank, Turn
+from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, is_subject
+
+_CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|{'|'.join(sorted(PARTIES))})(?= )")
+_PAUSES = frozenset(",:()-")
+_LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
+_OPENS_A_CLAUSE = frozenset(
+    (*_PAUSES, *_LEAVES_THE_ANSWER, ";BUT", ";SO", ";THEN", ";WHICH", ";CORRECTION", ";RETRACTION")
+)
+_TURNS = {";CORRECTION": Turn.CORRECTION, ";RETRACTION": Turn.RETRACTION, ";REFUSAL": Turn.DOUBT}
+
+
+@dataclass(slots=True)
+class Scope:
+    """What the cues up to `position` say about a mention there."""
+
+    text: str
+    antecedent: str
+    position: int = 0
+    subject: str = "TARGET"
+    rank: Rank = Rank.PLAIN
+    denial: str = ""
+    denial_end: int = 0
+    supposed: bool = False
+    hedged: bool = False
+    overrides: bool = False
+    concluded: bool = False
+    is_first: bool = True  # Nothing is claimed yet since the start, "so" or "answer".
+
+    def advance(self, position: int) -> list[Turn]:
+        """Takes in the cues before `position`, and returns those that reach other sentences."""
+        turns = []
+        for cue in _CUE.finditer(self.text, self.position, position + 1):
+            if cue[1] in _TURNS:
+                turns.append(_TURNS[cue[1]])
+            self._take(cue[1], *cue.span())
+        self.position = position
+        return turns
+
+    def denies(self) -> bool:
+        if self.denial != ";WITHOUT":
+            return bool(self.denial)
+        # "Without stopping it turns left" denies only the stopping.
+        between = self.text[self.denial_end : self.position]
+        return between.count(" ") <= 3 and "ing" not in between and "SIGNAL" not in between
+
+    def _take(self, cue: str, start: int, end: int) -> None:
+        if cue in _OPENS_A_CLAUSE:
+            self._open_clause(cue)
+        elif cue[0] != ";":
+            self._take_noun(cue, start, end)
+        elif cue in (";ANSWER", ";FINAL"):
+            self._open_clause(".")
+            self.rank, self.is_first = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER, True
+        elif cue in (";NOT", ";WITHOUT", ";EXCLUDE", ";WRONG"):
+            self.denial, self.denial_end = cue, end
+        elif cue == ";AND" and self.denial != ";EXCLUDE":
+            self.denial = ""
+        elif cue in (";IF", ";INTEND", ";REFUSAL"):
+            self.supposed = True
+        elif cue == ";MAYBE" or (cue == ";WOULD" and " ;IF " in self.text):
+            self.hedged = True
+        elif cue == ";EQUALS":
+            self.overrides = True
+
+    def _open_clause(self, cue: str) -> None:
+        self.denial, self.supposed, self.hedged = "", False, cue == ";ALTHOUGH"
+        if cue not in _PAUSES:
+            self.concluded = cue == ";SO"
+        if cue in _LEAVES_THE_ANSWER:
+            self.rank = Rank.PLAIN
+        if cue in (";SO", ".", ";") or self.subject in SURROUNDINGS:
+            self.subject = "TARGET"
+        if cue in (";SO", ";BUT"):
+            self.overrides, self.is_first = True, self.concluded
+
+    def _take_noun(self, noun: str, start: int, end: int) -> None:
+        text = self.text
+        if noun in PARTIES:
+            if is_subject(text, start, end):
+                self.subject = noun
+                if noun == "TARGET" or " TARGET " not in text[:start]:
+                    self.antecedent = noun
+        elif noun == "DISTANCE":
+            if self.subject in SURROUNDINGS or text.endswith((",", ";AND"), 0, start):
+                self.subject = "TARGET"
+        elif start == 0 or text.endswith((";THEN", ","), 0, start):
+            self.subject = self.antecedent

@@ -1,0 +1,138 @@
+"""Known words whose sense depends on their neighbours."""
+
+import re
+
+from tbbench_eval.reading.cleaning import compiled
+from tbbench_eval.reading.question import Asked
+
+_CLAUSE_START = "(?:^|(?<=[,;.])|(?<=;AND)|(?<=;WHILE))"
+
+# By the word that calls for them, and in this order.
+_IDIOMS = {
+    # "Right behind", "the right answer", "has left the lane": no sides.
+    "RIGHT": (
+        (
+            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|THROUGH|;ANSWER|IN THE CENTER))"
+            r"(?<!(?:TO|IN) RIGHT)(?<!(?:THE|ITS) RIGHT)(?<!(?:POSS|BACK|MOVE|TURN|RONT|;AND) RIGHT)"
+            r"|^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)",
+            "",
+        ),
+        (r"BE (?:(?<=OPTION_. BE )RIGHT|THE RIGHT one)", "BE BEST"),
+    ),
+    "LEFT": ((r"LEFT(?= THE | ITS )(?<!(?:THE|ITS|URN|OVE|OSS) LEFT)", "LEAVE"),),
+    # "Cannot tell" and "no image" refuse, "cannot rule out" allows, and a lone "no" corrects.
+    ";NOT": (
+        (
+            r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO"
+            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+ly | [,.]| FROM| ;WITHOUT))(?= )"
+            r"|;NOT (?:(?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|BOX|images|video|information|enough)"
+            r"|IMAGE|images|video)",
+            ";REFUSAL",
+        ),
+        (r";REFUSAL (?:FOR|AS) (?:certain|sure|certainty|confidence) ", ""),
+        (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
+        (r";NOT(?= [,.-] | ;CORRECTION)(?:(?<=^ ;NOT)|(?<=[,.;N-] ;NOT))", ";CORRECTION"),
+    ),
+    ";SO": ((r"BE ;SO(?= [,.;]| $)", "BE BEST"),),
+    "BEST": (
+        (
+            r"BEST (?:\w+ )?(?:OPTION|FIT|description|one)(?= (?:\w+ ){0,4}(?:BE|:|;WOULD))",
+            ";ANSWER",
+        ),
+    ),
+    # The "would" of politeness supposes nothing.
+    ";WOULD": (
+        (
+            r" ;WOULD(?:(?<= i ;WOULD)|(?<=;ANSWER ;WOULD)|(?= BE (?:THE |my )?(?:BEST|;ANSWER)))",
+            "",
+        ),
+    ),
+    "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
+    "itself": (("TARGET itself", ";BUT TARGET"),),
+    "AS": (
+        (
+            r" AS(?= (?:THE )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY)"
+            r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w))(?<!(?:SAME|LANE|DING) AS)",
+            " ;WHILE",
+        ),
+    ),
+    # Other things in the scene, and other ways to name the target.
+    "A": ((rf"{_CLAUSE_START} (?:AS|BE) A (?:[a-z]+ ){{1,2}}(?=IN |TO )", " OTHER "),),
+    "VEHICLE": (
+        (r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
+    ),
+    "ONCOMING": (
+        (rf"{_CLAUSE_START} (?:THE )?ONCOMING OTHER(?= (?:BE|GO|PAST|MOVE|KEEP|DO) )", " OTHER"),
+        ("ONCOMING OTHER", "ONCOMING traffic"),
+    ),
+    "EGO": (("THE EGO FACE ", "THE "),),
+    "MARKED": (
+        (
+            r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|TARGET|REFERENCE|OTHER))",
+            "TARGET",
+        ),
+    ),
+    "BOTH": ((r"BOTH (?:OTHER|TARGET BOTH)", "BOTH"),),
+    # Results.
+    "TOTAL": (
+        (r"((?:NUM\S+ (?:TO|-) )?NUM\S+ \w+) TOTAL", r"TOTAL \1"),
+        ("TOTAL", ";SO DISTANCE"),
+    ),
+    "=": (
+        (
+            r"((?:TIMES|/|MINUS|-) (?:[^=;\s]+ ){1,9})=(?! \S+ (?:\w+ )?(?:TIMES|/|MINUS))",
+            r"\1;EQUALS",
+        ),
+    ),
+    "ARROW": (
+        (
+            r"((?:LEFT|RIGHT|CENTER)(?: LANE)?) ARROW(?= \w+ LANE| LEFT| RIGHT| CENTER)",
+            r"MOVE FROM \1 TO",
+        ),
+        ("ARROW", ";SO"),
+    ),
+    # Odds below one half count against an option.
+    ":": ((r": 0(?:\.[0-4]\d*)?(?= [,.)]| $)", ": ;WRONG"),),
+    "%": ((r"([:(=]) [1-4]?\d %(?= [,.)]| $)", r"\1 ;WRONG"),),
+    "BE": ((r"BE (?:TO )?(?:BE )+", "BE "),),
+}
+
+_PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
+_TRAIT = r"(?:[a-z]+ |COLOR |STILL |NUM\d+ (?:- )?METER (?:SIZE )?)"
+_APPOSITION = re.compile(
+    rf"({_PARTY}) (?:[,(] (?:THE |A )?{_TRAIT}{{0,2}}(?:CAR|VEHICLE|\1)(?: [,)])?|\1)(?= )"
+    r"|(?:CAR|VEHICLE) (?:[,(] |(?:MARKED|IN|AS|THE|A) ){1,4}"
+    r"(TARGET|(?<!, )REFERENCE)(?! POSS)(?: [,)])?"
+)
+_VEHICLE = re.compile(
+    r" (A )?((?:COLOR |ANOTHER |ONCOMING |STILL |CROSS )*)(CAR|VEHICLE)(?= )"
+    rf"(?=( (?:AHEAD|BEHIND|PAST|FOLLOW|BOUND)(?: OF)?(?: (?:THE )?(?:{_PARTY}|IT))?)?)"
+)
+
+
+def with_idioms_resolved(text: str, words: list[str]) -> str:
+    for word in filter(set(words).__contains__, _IDIOMS):
+        for pattern, replacement in _IDIOMS[word]:
+            text = compiled(pattern).sub(replacement, text)
+    return text
+
+
+def with_vehicles_named(text: str, asked: Asked) -> str:
+    """Says which party "the car", "a bus", "the van behind it" or "Entity #1, a taxi," is."""
+    if "CAR" not in text and "VEHICLE" not in text:
+        return text
+    text = _APPOSITION.sub(lambda found: found[1] or found[2], text)
+    return _VEHICLE.sub(lambda found: _party(found, asked), text)
+
+
+def _party(found: re.Match[str], asked: Asked) -> str:
+    is_indefinite, traits, noun, place = found.groups()
+    if "ANOTHER" in traits:
+        party = "REFERENCE" if asked.has_two_entities else "OTHER"
+    elif place and place.endswith(("TARGET", "IT")):
+        party = "OTHER"
+    elif asked.target == "EGO":  # The camera cannot see its own car's colour or type.
+        party = "OTHER" if is_indefinite or traits or place or noun == "VEHICLE" else "TARGET"
+    else:
+        party = "SOMEONE" if is_indefinite or traits or noun == "VEHICLE" else "TARGET"
+    return f" {party} ONCOMING" if "ONCOMING" in traits else f" {party}"
