@@ -42,7 +42,7 @@ class Metadata(msgspec.Struct, kw_only=True):
     revision: Name | None = None
     training: Training | None = None
     # A string names a config, a digest, a drive or outside data.
-    training_data: Annotated[list[Name | TrainingSet], Meta(max_length=100_000)] = []
+    training_data: Annotated[list[Name | TrainingSet], Meta(max_length=10_000)] = []
     config: Name | None = None
     split: Name | None = None
     digest: Name | None = None

@@ -1,0 +1,52 @@
+"""`tbbench leaderboard`: rescore submissions and write a static site."""
+
+from pathlib import Path
+
+import click
+
+from tbbench.command import notice
+from tbbench.errors import InputError
+from tbbench_eval.commands.options import dataset_option
+
+
+@click.command()
+@click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), metavar="DIR"
+)
+@dataset_option
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="site",
+    help="The folder for index.html, leaderboard.json and leaderboard.md.",
+)
+def command(folder: Path, datasets: tuple[str, ...], out: Path) -> None:
+    """Check and rescore the submissions in DIR, and write a static site.
+
+    An entry with a fault is listed with its reasons and not ranked; the site is still written.
+    """
+    from tbbench.tables import printable
+    from tbbench_eval.leaderboard import site
+    from tbbench_eval.leaderboard.boards import Leaderboard
+    from tbbench_eval.submissions.checking import check_entries
+    from tbbench_eval.submissions.folders import find_submitted
+    from tbbench_eval.submissions.truth import Truth
+
+    if out.resolve() == folder.resolve():
+        raise InputError(f"{out} holds the submissions; choose another folder with --out")
+    site.require_free(out)
+    truth = Truth(datasets)
+    if not any(split.info.has_answers for split in truth.splits):
+        raise InputError("the dataset has no answers to score by; name the full one with --dataset")
+    skip = [out, *(dataset.folder for dataset in truth.datasets)]
+    leaderboard = Leaderboard(check_entries(find_submitted(folder, skip), truth))
+    site.write_site(leaderboard, out)
+
+    for entry in leaderboard.unranked:
+        notice(printable(f"Not ranked: {entry.name}: {entry.reasons[0]}"))
+    for board in leaderboard.boards:
+        marks = "".join(f" [{mark}]" for mark in board.marks)
+        click.echo(
+            f"{board.title}, digest {board.rows.digest}{marks}: {len(board.standings)} ranked"
+        )
+    click.echo(out / site.PAGE)

@@ -1,0 +1,1 @@
+"""The leaderboard: checked entries, ranked on one board for each dataset digest."""
