@@ -1,6 +1,6 @@
 """How well each VPA mapper reads paraphrases of the real CrossTask steps.
 
-    python benchmarks/activity_mappers.py CROSSTASK_DIR [--mapper keywords] [--mistakes]
+    python -m benchmarks.activity_mappers CROSSTASK_DIR [--mapper keywords] [--mistakes]
 
 The paraphrases are model-written and model-labelled. A row's `step` counts from 1 in its task,
 and is null for a text that names none of the task's steps.

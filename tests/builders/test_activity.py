@@ -72,6 +72,7 @@ def test_real_vidhoi_excerpt(out):
     "lines",
     [
         b"1,9.9,12\n3,30.5,31\n3,20.2,25\n2,40,41\n",
+        b"1.0;9.9;12\n3;30.5;31\n3\t20.2\t25\n2;40;41\n",
         b'\xef\xbb\xbf1,9.9,12\r\n"3","30.5","31"\r\n3, 20.2, 25,\r\n,,\r\n2,40,41',
     ],
 )
@@ -87,7 +88,7 @@ def test_vpa_steps_keep_file_order_and_repeats(sources, out, lines):
     ]
 
 
-@pytest.mark.parametrize("line", [b"0,1,2", b"7,1,2", b"1,nan,2", b"1,2", b"one,1,2"])
+@pytest.mark.parametrize("line", [b"0,1,2", b"7,1,2", b"1,nan,2", b"1,2", b"1;2,5;3,5", b"one,1,2"])
 def test_a_corrupt_video_is_named_with_its_line_and_the_rest_builds(sources, out, line):
     built = build(out, build_vpa, *one_video(sources, b"1,0,1\n" + line))
     [loss] = built.losses

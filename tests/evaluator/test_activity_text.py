@@ -14,7 +14,7 @@ GOALS = {
     "drink": "cut lemon,add sugar,squeeze lemon,pour lemon juice,stir mixture,add ice",
     "steak": "season steak,put steak on grill,open lid,flip steak,take steak from grill,top steak",
     "tire": "start loose,jack up,unscrew wheel,withdraw wheel,put wheel,screw wheel,tight wheel",
-    "unlisted": "prune rose,water rose,prune hedge",
+    "unlisted": "prune rose,water rose,prune hedge,sow bed 1,sow bed 2",
 }
 STEPS = Steps({goal: steps.split(",") for goal, steps in GOALS.items()})
 TAXONOMY = Taxonomy(
@@ -127,6 +127,8 @@ def test_degenerate_text_is_read_in_bounded_work(unit, step_mapper):
         ("tire", "Fully tighten the lug nuts", "tight wheel"),
         ("unlisted", "She is pruning the roses", "prune rose"),
         ("unlisted", "prune", None),
+        ("unlisted", "Sow bed 1.", "sow bed 1"),
+        ("unlisted", "sow bed", None),
     ],
 )
 def test_keyword_steps(goal, text, step, step_mapper):
@@ -183,6 +185,6 @@ def test_sbert_takes_the_nearest_step_of_any_goal_and_embeds_once(embedded):
 
 def test_sbert_maps_actions_word_by_word(embedded):
     mapper = ActionMapper(TAXONOMY, "sbert")
-    found = mapper.map(["A person washes a bowls", "washes the knifes", "peel peel"])
-    assert list(found.values()) == [(0, 12), (5, 1), (5, 9)]
+    found = mapper.map(["A person washes a bowls", "drops a peel in a bowl", "peel peel"])
+    assert list(found.values()) == [(0, 12), (5, 1), (1, 12)]
     assert len(embedded) == len(set(embedded))

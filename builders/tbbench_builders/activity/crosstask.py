@@ -1,7 +1,8 @@
 """Reading CrossTask's step annotations, and VLaMP's lists of videos."""
 
-import csv
 import math
+import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tbbench_builders.parsing import read_text
 SPLITS = ("train", "validation", "test")
 _TASK_LIST = "tasks_primary.txt"
 _LINES_PER_TASK = 5
+_FIELD = re.compile(r'[^,;\s"]+')
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,10 @@ class CrossTask:
             raise InputError(f"{path}: its task is not in {_TASK_LIST}")
         segments = []
         for number, line in enumerate(read_text(path).splitlines(), start=1):
-            if line.strip(", \t"):
+            if _FIELD.search(line):
                 try:
                     segments.append(_segment(line, task))
-                except (ValueError, csv.Error) as error:
+                except ValueError as error:
                     raise InputError(
                         f"{path}, line {number}: expected step (1-{len(task.steps)}),start,end "
                         f"but found {line[:60]!r}"
@@ -79,6 +81,8 @@ def read_split_lists(folder: Path) -> dict[str, list[str]]:
     }
     split_of: dict[str, str] = {}
     for split, videos in lists.items():
+        if not videos:
+            raise InputError(f"{root / split}.txt lists no video")
         for video in videos:
             if split_of.setdefault(video, split) != split:
                 raise InputError(
@@ -88,18 +92,20 @@ def read_split_lists(folder: Path) -> dict[str, list[str]]:
 
 
 def _segment(line: str, task: Task) -> Segment:
-    [(step, start, end)] = csv.reader([line.rstrip(", \t")], skipinitialspace=True)
-    if not (1 <= int(step) <= len(task.steps) and math.isfinite(float(start) + float(end))):
+    step, start, end = map(float, _FIELD.findall(line))
+    if step not in range(1, len(task.steps) + 1) or not math.isfinite(start + end):
         raise ValueError(line)
-    return Segment(task.steps[int(step) - 1], float(start))
+    return Segment(task.steps[int(step) - 1], start)
 
 
 def _read_tasks(path: Path) -> dict[str, Task]:
     lines = [
-        (number, line.strip())
+        (number, unicodedata.normalize("NFKC", line).strip())
         for number, line in enumerate(read_text(path).splitlines(), start=1)
         if line.strip()
     ]
+    if not lines:
+        raise InputError(f"{path} is empty")
     tasks = {}
     for start in range(0, len(lines), _LINES_PER_TASK):
         match [text for _, text in lines[start : start + _LINES_PER_TASK]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import dropwhile, pairwise, takewhile
 
 from tbbench.activity.lta import Taxonomy, head, short_names
 from tbbench_eval.benchmarks.steps.edit_distance import NO_LABEL
@@ -12,6 +13,7 @@ from tbbench_eval.benchmarks.steps.words import (
     DETERMINERS,
     PREPOSITIONS,
     Phrases,
+    is_adverb,
     word_set,
     words_of,
 )
@@ -21,6 +23,7 @@ Action = tuple[int, int]
 _MAX_VERB_WORDS = 8
 _PHRASE_ENDS = PREPOSITIONS | {"of", "and", "then", "while", "that"}
 _PARTICLES = word_set("up down back away again aside together")
+_FUNCTION_WORDS = DETERMINERS | _PHRASE_ENDS | _PARTICLES
 
 
 class LabelNames:
@@ -39,24 +42,44 @@ class LabelNames:
         return self._ids.get(_spelling(text))
 
     @cached_property
-    def keywords(self) -> Phrases[int]:
-        """Heads first, then the synonyms in brackets."""
+    def phrases(self) -> dict[str, int]:
+        """The label of each head, then of each synonym in brackets."""
+        heads = list(map(head, self._names))
         brackets = [
-            {part.strip(" _") for part in re.split(r"[(),/]", name)[1:]} - {""}
+            sorted({_spelling(part) for part in re.split(r"[(),/]", name)[1:]} - {""})
             for name in self._names
         ]
         # A word in several brackets, such as "tool", tells heads apart and is no synonym.
         uses = Counter(synonym for synonyms in brackets for synonym in synonyms)
-        keywords: Phrases[int] = Phrases()
-        for label, name in enumerate(self._names):
-            keywords.add(head(name), label)
+        phrases: dict[str, int] = {}
+        for label, phrase in enumerate(heads):
+            phrases.setdefault(phrase, label)
         for label, synonyms in enumerate(brackets):
-            for synonym in sorted(synonyms):
-                if self.short[label] != head(self._names[label]):
-                    keywords.add(f"{head(self._names[label])} {synonym}", label)
+            for synonym in synonyms:
+                if self.short[label] != heads[label]:
+                    phrases.setdefault(f"{heads[label]} {synonym}", label)
                 if uses[synonym] == 1:
-                    keywords.add(synonym, label)
+                    phrases.setdefault(synonym, label)
+        return phrases
+
+    @cached_property
+    def keywords(self) -> Phrases[int]:
+        keywords: Phrases[int] = Phrases()
+        for phrase, label in self.phrases.items():
+            keywords.add(phrase, label)
         return keywords
+
+    def nearest(self, options: Sequence[Sequence[str]], embedder: SentenceEmbedder) -> list[int]:
+        """For each list of wordings, the label closest to any of them; ties go to the first."""
+        distinct = sorted({wording for wordings in options for wording in wordings})
+        found = dict(zip(distinct, embedder.nearest(distinct, list(self.phrases)), strict=True))
+        labels = list(self.phrases.values())
+        return [
+            labels[max(map(found.__getitem__, wordings), key=lambda near: round(near[1], 3))[0]]
+            if wordings
+            else NO_LABEL
+            for wordings in options
+        ]
 
 
 class ActionMapper:
@@ -113,22 +136,25 @@ class ActionMapper:
     def _by_similarity(
         self, texts: dict[str, list[str]], embedder: SentenceEmbedder
     ) -> dict[str, Action]:
-        """The paper's rule: each word's nearest label. The closest word gives each part."""
-        skipped = DETERMINERS | _PHRASE_ENDS | _PARTICLES
-        content = {text: [w for w in words if w not in skipped] for text, words in texts.items()}
-        distinct = sorted({word for words in content.values() for word in words})
-        verbs = dict(zip(distinct, embedder.nearest(distinct, self.verbs.short), strict=True))
-        nouns = dict(zip(distinct, embedder.nearest(distinct, self.nouns.short), strict=True))
-        actions = dict.fromkeys(texts, (NO_LABEL, NO_LABEL))
-        for text, words in content.items():
-            if words:
-                # A verb precedes its object, so it is not the last word. Ties go to the first.
-                at, verb = max(
-                    enumerate(words[:-1] or words), key=lambda w: round(verbs[w[1]][1], 3)
-                )
-                noun = max(words[at + 1 :] or words, key=lambda word: round(nouns[word][1], 3))
-                actions[text] = verbs[verb][0], nouns[noun][0]
-        return actions
+        """The paper's rule, each word's nearest label, on the verb and on its object."""
+        parts = [_verb_and_object(words) for words in texts.values()]
+        verbs = self.verbs.nearest([verb for verb, _ in parts], embedder)
+        nouns = self.nouns.nearest([noun for _, noun in parts], embedder)
+        return dict(zip(texts, zip(verbs, nouns, strict=True), strict=True))
+
+
+def _verb_and_object(words: list[str]) -> tuple[list[str], list[str]]:
+    """Wordings of the opening verb and of the phrase that follows it, the longer ones first."""
+    words = list(dropwhile(lambda word: word in DETERMINERS or is_adverb(word), words))
+    if not words:
+        return [], []
+    verb, *rest = words
+    phrasal = [f"{verb} {word}" for word in rest[:1] + rest[-1:] if word in ("on", "off")]
+    phrase = takewhile(
+        lambda word: word not in _PHRASE_ENDS, dropwhile(_FUNCTION_WORDS.__contains__, rest)
+    )
+    nouns = [word for word in phrase if word not in _FUNCTION_WORDS]
+    return [*phrasal, verb], [*map(" ".join, pairwise(nouns)), *reversed(nouns)]
 
 
 def _spelling(name: str) -> str:

@@ -60,6 +60,10 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(_ACTOR.sub("", _ACCENTS.sub("", plain)).replace("'s", ""))
 
 
+def is_adverb(word: str) -> bool:
+    return word.endswith("ly") and word != "apply"
+
+
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     return str(_stem_word(_IRREGULAR.get(word, word)))

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tbbench_eval.benchmarks.steps.words import DETERMINERS, PREPOSITIONS, word_set, words_of
+from tbbench_eval.benchmarks.steps.words import (
+    DETERMINERS,
+    PREPOSITIONS,
+    is_adverb,
+    word_set,
+    words_of,
+)
 from tbbench_eval.benchmarks.vpa.lexicon import Lexicon, Term
 
 _BREAKS = frozenset(",;:.()")
@@ -64,7 +70,7 @@ def _clause_words(words: list[str], lexicon: Lexicon) -> Iterator[list[str]]:
 
 def _opens_clause(words: list[str], start: int, lexicon: Lexicon) -> bool:
     """Whether a verb follows: "and cut the lemon", but not "and pepper" or "to grill"."""
-    while start < len(words) and _is_adverb(words[start]):
+    while start < len(words) and is_adverb(words[start]):
         start += 1
     if lexicon.verbs.at(words, start)[0] is None:
         return False
@@ -133,7 +139,7 @@ def _first_verb(
             or (noun_length and not all(map(_is_filler, before)))
             or noun_length > length
         )
-        if not verb or light or _is_adverb(word) or (nominal and not after_articles):
+        if not verb or light or is_adverb(word) or (nominal and not after_articles):
             continue
         subject = before if any(map(lexicon.nouns.get, before)) else []
         for place, particle in enumerate(rest if length == 1 else ()):
@@ -145,8 +151,4 @@ def _first_verb(
 
 
 def _is_filler(word: str) -> bool:
-    return word in _FILLERS or word in DETERMINERS or word in _PARTICLES or _is_adverb(word)
-
-
-def _is_adverb(word: str) -> bool:
-    return word.endswith("ly") and word != "apply"
+    return word in _FILLERS or word in DETERMINERS or word in _PARTICLES or is_adverb(word)

@@ -8,6 +8,7 @@ from tbbench_eval.benchmarks.steps.embedding import SentenceEmbedder
 from tbbench_eval.benchmarks.steps.words import MAX_STEP_CHARACTERS, words_of
 from tbbench_eval.benchmarks.vpa.keywords import KeywordStepMapper
 
+_DIGIT = re.compile(r"\d")
 _FINISHED = re.compile(
     r"(?:(?:the|this|that|your|it|all|is|are|has|been|now|task|goal|recipe|job|everything) )*"
     r"(?:end(?:s|ed)?|done|finish(?:ed)?|completed?|achieved|reached|stop|eos|nothing|"
@@ -22,7 +23,8 @@ class StepMapper:
 
     def __init__(self, steps: Steps, mapper: str) -> None:
         self._classes = steps.classes
-        self._by_words = {_plain(step): step for step in self._classes}
+        self._by_text = {step.casefold(): step for step in self._classes}
+        self._by_words = {_plain(step): step for step in self._classes if not _DIGIT.search(step)}
         self._keywords = KeywordStepMapper(steps.goals)
         self._embedder = SentenceEmbedder() if mapper == "sbert" else None
 
@@ -42,6 +44,8 @@ class StepMapper:
         return classes
 
     def _literal(self, text: str) -> str | None:
+        if exact := self._by_text.get(text.strip(" .").casefold()):
+            return exact
         if text.lstrip().lower().startswith(END):
             return END
         plain = _plain(text)
