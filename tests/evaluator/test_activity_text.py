@@ -107,6 +107,8 @@ def test_degenerate_text_is_read_in_bounded_work(unit, step_mapper):
         ("drink", "Take the lemons and squeeze them", "squeeze lemon"),
         ("drink", "The sugar is sprinkled in", "add sugar"),
         ("drink", "flip steak", "flip steak"),
+        ("drink", "Make sure to stir", "stir mixture"),
+        ("drink", "Blend the sugar", "stir mixture"),
         ("drink", "Add mint leaves", None),
         ("drink", "Buy sugar", None),
         ("drink", "Do not stir", None),

@@ -16,6 +16,7 @@ from tbbench_eval.benchmarks.lta.metrics import Actions
 from tbbench_eval.benchmarks.steps.answers import embedded_json, final_answer
 from tbbench_eval.benchmarks.steps.candidates import CandidateReader
 from tbbench_eval.benchmarks.steps.edit_distance import NO_LABEL
+from tbbench_eval.benchmarks.steps.words import words_of
 
 _pack_candidate = struct.Struct(f"{HORIZON}h").pack
 _NO_CANDIDATE = _pack_candidate(*[NO_LABEL] * HORIZON)
@@ -113,7 +114,7 @@ def _label(value: Any, names: LabelNames) -> int:
         return NO_LABEL
     if isinstance(value, str) and not value.isdecimal():
         found = names.named(value)
-        found = names.keywords.get(*value.lower().split()) if found is None else found
+        found = names.keywords.get(*words_of(value)) if found is None else found
         return foreign if found is None else found
     if isinstance(value, int | np.integer | str) or (isinstance(value, float) and value % 1 == 0):
         number = int(value[:9] if isinstance(value, str) else value)

@@ -23,7 +23,8 @@ _PARTICLES = word_set("back away together off out from down up loose free open a
 _FINAL_PARTICLES = word_set("in on over around")
 _FILLERS = word_set(
     "it them everything well again now please just also of good little bit few one two half once "
-    "more other side way time next first finally go ahead is are be gets give do"
+    "more other side way time next first finally go ahead is are be gets give do "
+    "clean dry sure"
 )
 # In "the sugar is added" and "the lid comes off", the thing acted on stands first.
 _AFTER_SUBJECT = word_set("is are was were gets get got go goes went come comes came")
@@ -134,6 +135,7 @@ def _first_verb(
         noun_length = lexicon.nouns.at(words, index)[1]
         before, rest = words[:index], words[index + length :]
         light = word in _LIGHT_VERBS and rest and lexicon.verbs.at(rest, rest[0] in _JOINERS)[0]
+        light = light or rest[:1] == ["sure"]
         nominal = (
             (index and words[index - 1] in {*DETERMINERS, "of"})
             or (noun_length and not all(map(_is_filler, before)))
