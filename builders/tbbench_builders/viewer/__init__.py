@@ -1,0 +1,1 @@
+"""`tbbench view`: a local page to browse a dataset and screen its rows."""
