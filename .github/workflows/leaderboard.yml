@@ -62,7 +62,7 @@ jobs:
           outside=()
           for path in "${changed[@]}"; do
             case "$path" in
-              leaderboard/README.md) ;;
+              leaderboard/README.md | leaderboard/.gitignore) ;;
               leaderboard/*/*)
                 name="${path#leaderboard/}"
                 folder="../proposed/leaderboard/${name%%/*}"

@@ -12,6 +12,7 @@ from tbbench_eval import evaluate
 from tbbench_eval.run_record import RunRecord, write_run_record
 from tbbench_eval.submissions import checking
 from tbbench_eval.submissions.metadata import metadata_path, read_metadata, write_metadata
+from tbbench_models.assistance.options import CACHE_FILE
 from tests.support.chat_server import chat_server
 from tests.support.datasets import driving_rows, write_driving_dataset
 from tests.support.submissions import (
@@ -269,7 +270,7 @@ def test_files_as_people_save_them(dataset, folder):
     (folder / "p.csv.gz.submission.json").write_text(stated, "utf-8-sig", newline="\r\n")
     path.unlink()
     metadata_path(path).unlink()
-    for litter in (".DS_Store", "._p.csv.gz", "README.md"):
+    for litter in (".DS_Store", "._p.csv.gz", "README.md", CACHE_FILE):
         (folder / litter).write_text("x")
     assert checked(folder, dataset)["score"] == score
 

@@ -14,7 +14,7 @@ from tbbench_eval import evaluate
 from tbbench_eval.benchmarks import load_benchmark
 from tbbench_eval.benchmarks.base import Metric
 from tbbench_eval.leaderboard.published import PUBLISHED
-from tbbench_eval.leaderboard.ranking import tied_ranks
+from tbbench_eval.leaderboard.ranking import places
 from tbbench_eval.rows import SplitRows
 from tests.support.browser import open_page
 from tests.support.datasets import driving_rows, write_driving_dataset
@@ -102,7 +102,7 @@ def test_the_page_in_a_browser(root):
             return [float(text) for text in cells.all_inner_texts()]
 
         assert models() == ["best", "close", MARKUP]
-        assert board.locator(".rank").all_inner_texts() == ["=1", "=1", "3"]
+        assert board.locator(".rank b").all_inner_texts() == ["=1", "=1", "3"]
         assert page.locator("img").count() == 0
         assert page.evaluate("window.hacked") is None
         assert "Blind floor" in board.locator("tfoot").inner_text()
@@ -126,8 +126,17 @@ def test_the_page_in_a_browser(root):
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def places_of(*rows, groups=None):
+    return places([Metric(("x",), "x", np.array(row, float)) for row in rows], groups)
+
+
 def ranks_of(*rows, groups=None):
-    return tied_ranks([Metric(("x",), "x", np.array(row, float)) for row in rows], groups)
+    return [place.rank for place in places_of(*rows, groups=groups)]
+
+
+def test_ranges_overlap_where_only_the_outer_entries_differ():
+    rows = np.arange(400)
+    assert places_of(rows < 208, rows < 204, rows < 200) == [(1, 2), (1, 3), (2, 3)]
 
 
 def test_ranks_are_paired_and_clustered():

@@ -10,7 +10,7 @@ from tbbench import __version__
 from tbbench.tasks import TASKS, spoken
 from tbbench_eval.faults import list_faults
 from tbbench_eval.leaderboard import published
-from tbbench_eval.leaderboard.ranking import tied_ranks
+from tbbench_eval.leaderboard.ranking import places
 from tbbench_eval.report.figures import Figure, nest
 from tbbench_eval.rows import SplitRows
 from tbbench_eval.submissions.entry import Entry, Score
@@ -21,7 +21,8 @@ GENERATOR = "tbbench leaderboard"
 RANK_RULE = (
     "An entry's rank is one plus the number of entries that are significantly better (paired test, "
     "clustered by drive or video, p < 0.05 after Holm's adjustment), and never better than that of "
-    "a higher score. = marks a shared rank."
+    "a higher score. = marks a shared rank. The range gives the places that these tests leave "
+    "open: where ranges overlap, the order is not settled."
 )
 
 _TITLES = {
@@ -36,6 +37,7 @@ _NAMED_TRAINING_SETS = 10
 @dataclass(frozen=True)
 class Standing:
     rank: int
+    lowest_place: int
     tied: bool
     name: str
     metadata: Metadata
@@ -45,6 +47,10 @@ class Standing:
     @property
     def rank_text(self) -> str:
         return f"{'=' * self.tied}{self.rank}"
+
+    @property
+    def range_text(self) -> str:
+        return f"{self.rank}-{self.lowest_place}" if self.lowest_place > self.rank else ""
 
     @property
     def setup(self) -> str:
@@ -68,6 +74,7 @@ class Standing:
         return {
             "rank": self.rank,
             "tied": self.tied,
+            "lowest_place": self.lowest_place,
             "name": self.name,
             **{
                 key: value
@@ -94,17 +101,19 @@ class Board:
         ordered = sorted(
             scored, key=lambda pair: (round(sign * pair[1].headline.value, 9), pair[0].name)
         )
-        ranks = tied_ranks([score.metric for _, score in ordered], rows.groups)
+        found = places([score.metric for _, score in ordered], rows.groups)
+        ranks = [place.rank for place in found]
         self.standings = [
             Standing(
                 rank,
+                lowest,
                 ranks.count(rank) > 1,
                 entry.name,
                 entry.metadata,
                 score,
                 list_faults(entry.warnings),
             )
-            for rank, (entry, score) in zip(ranks, ordered, strict=True)
+            for (rank, lowest), (entry, score) in zip(found, ordered, strict=True)
         ]
         # Some entries have further figures, such as the best of several plans.
         shared = set.intersection(*({each.path for each in score.figures} for _, score in scored))

@@ -26,15 +26,16 @@ def _board(board: Board) -> Iterator[str]:
     rows = []
     for standing in board.standings:
         headline, *others = standing.figures(board.columns)
-        names = [standing.rank_text, standing.metadata.model, standing.name, standing.setup]
+        place = [standing.rank_text, standing.range_text]
+        names = [*place, standing.metadata.model, standing.name, standing.setup]
         scores = [figure.format(figure.value) for figure in others]
         rows.append([*names, headline.format(headline.value), headline.interval, *scores])
     if board.headline.floor is not None:
         first, *floors = (column.format(column.floor) for column in board.columns)
-        rows.append(["", "Blind floor", "", "", first, "", *floors])
+        rows.append(["", "", "Blind floor", "", "", first, "", *floors])
     first, *headings = map(heading, board.columns)
-    header = ["Rank", "Model", "Entry", "Setup", first, "95% interval", *headings]
-    yield format_table(header, rows, text_columns=4, markdown=True)
+    header = ["Rank", "Range", "Model", "Entry", "Setup", first, "95% interval", *headings]
+    yield format_table(header, rows, text_columns=5, markdown=True)
     warnings = [
         f"Warning for {standing.name}: {warning}"
         for standing in board.standings

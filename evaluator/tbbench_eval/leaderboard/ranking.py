@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,14 @@ from tbbench_eval.report.figures import applying, pick
 from tbbench_eval.statistics import Codes, holm, mean, paired_p
 
 
-def tied_ranks(metrics: Sequence[Metric], groups: Codes | None) -> list[int]:
-    """For one metric of each entry, best first: one plus the entries that are significantly better.
+class Place(NamedTuple):
+    rank: int
+    # The lowest place that the tests leave open.
+    lowest: int
+
+
+def places(metrics: Sequence[Metric], groups: Codes | None) -> list[Place]:
+    """For one metric of each entry, best first. A rank is one plus the significantly better ones.
 
     Each entry's tests are Holm-adjusted together. An erratic entry may be too noisy to tell from
     the leader; it still ranks no better than a score that is at least as good.
@@ -20,13 +27,18 @@ def tied_ranks(metrics: Sequence[Metric], groups: Codes | None) -> list[int]:
     covered = applying(metrics[0])
     strata, groups = pick(metrics[0].strata, covered), pick(groups, covered)
     values = [metric.values[covered] for metric in metrics]
-    p = np.ones((len(values), len(values)))
-    for a, b in combinations(range(len(values)), 2):
+    count = len(values)
+    p = np.ones((count, count))
+    for a, b in combinations(range(count), 2):
         p[a, b] = p[b, a] = paired_p(values[a] - values[b], strata, groups)
-    ranks = [
-        1 + sum(each < SIGNIFICANCE for each in holm(np.delete(p[at], at).tolist())[:at])
-        for at in range(len(values))
-    ]
-    scores = [round(mean(each, strata), 12) for each in values]
+    highest, lowest = [], []
+    for at in range(count):
+        differs = [each < SIGNIFICANCE for each in holm(np.delete(p[at], at).tolist())]
+        highest.append(1 + sum(differs[:at]))
+        lowest.append(count - sum(differs[at:]))
+    scores = [round(mean(each, strata), 11) for each in values]
     last_with = {score: at for at, score in enumerate(scores)}
-    return [max(ranks[: last_with[score] + 1]) for score in scores]
+    return [
+        Place(max(highest[: last_with[score] + 1]), low)
+        for score, low in zip(scores, lowest, strict=True)
+    ]

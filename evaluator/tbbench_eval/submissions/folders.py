@@ -23,7 +23,9 @@ MAX_DOCUMENT_BYTES = 4 << 20
 _PREDICTIONS = re.compile(r".+\.(jsonl|ndjson|json|csv|tsv)(\.gz)?", re.IGNORECASE | re.DOTALL)
 _DOCUMENT = re.compile(r".+\.(md|txt|json\.old\d+)|readme|licen[cs]e", re.IGNORECASE)
 _LITTER = re.compile(
-    r"\.DS_Store|\._.*|__MACOSX|Thumbs\.db|desktop\.ini|\.git(keep|ignore|attributes)?|\..*\.lock"
+    r"\.DS_Store|\._.*|__MACOSX|Thumbs\.db|desktop\.ini|\.git(keep|ignore|attributes)?"
+    # What `tbbench run` keeps beside its predictions.
+    r"|\..*\.lock|assistance-cache\.sqlite(-wal|-shm|-journal)?"
 )
 _RECORD_SUFFIX = ".run.json"
 # Parquet and workbooks can unpack to any size inside their libraries, where no limit reaches.

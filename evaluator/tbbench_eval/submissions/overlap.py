@@ -24,7 +24,7 @@ def check_training(
     known = {key for split in truth.splits for key in _groups(truth.rows(split))}
     for declared in _training_sets(metadata.training_data, truth, known):
         splits = _find_splits(declared, test.split, truth)
-        label = declared.name or declared.config or declared.digest or "the listed drives"
+        label = declared.name or declared.config or declared.digest or "the declared list"
         if splits and metadata.training == "zero-shot":
             faults.append(
                 Fault("invalid field", f"zero-shot, yet trained on {label}", id="training")
@@ -34,7 +34,7 @@ def check_training(
             continue
         seen = {*map(_key, declared.groups)}.union(*(_groups(truth.rows(s)) for s in splits))
         faults += [
-            Fault(_OVERLAP, f"this drive or video is in {label}", id=test_groups[key])
+            Fault(_OVERLAP, f"both the test and {label} hold it", id=test_groups[key])
             for key in sorted(seen & test_groups.keys())
         ]
         if doubt := _doubt(declared, splits, seen, known, test_groups):
