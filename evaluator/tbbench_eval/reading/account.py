@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tbbench_eval.reading.cleaning import breaks_off, sentences, without_markup, without_option_list
 from tbbench_eval.reading.digits import SLOT
-from tbbench_eval.reading.mentions.label_rules import UNEVENTFUL
 from tbbench_eval.reading.mentions.meanings import Labels
+from tbbench_eval.reading.mentions.rules import UNEVENTFUL
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.result import Reading
 from tbbench_eval.reading.stance import read_sentence
@@ -71,10 +71,14 @@ def account_of(masked: str, asked: Asked) -> Account:
 
     if breaks_off(text) and text == with_echo:
         standing, otherwise = list(filter(_outlasts_a_cut, standing)), "cut_off"
-    elif not events and text[-1:].isalpha() and standing:
+    elif (
+        standing
+        and not events
+        and text[-1:].isalpha()
+        and not any(each.claim.rank for each in standing)
+    ):
         # The last sentence has no end, and hints before it were only on the way to an answer.
-        if not any(placed.claim.rank for placed in standing):
-            standing, otherwise = [], "cut_off"
+        standing, otherwise = [], "cut_off"
     has_letters = any(getattr(placed.claim.meaning, "letters", ()) for placed in standing)
     return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
 
@@ -93,7 +97,7 @@ def _outlasts_a_cut(placed: Placed) -> bool:
 def _by_rank(standing: list[Placed], tells_a_sequence: bool) -> list[list[Placed]]:
     if len(standing) < 2:
         return [standing] if standing else []
-    if any(placed.claim.party == "TARGET" for placed in standing):
+    if any(placed.claim.party in ("TARGET", "REFERENCE") for placed in standing):
         standing = list(map(_weak_if_of_someone, standing))
     if tells_a_sequence:
         standing = _without_uneventful_phases(standing)

@@ -5,8 +5,12 @@ from functools import cache, lru_cache
 
 from tbbench.tasks import spoken
 
-# For tables of patterns, most of which a run never needs.
-compiled = cache(re.compile)
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """For tables of patterns, most of which a run never needs."""
+    return re.compile(pattern)
+
 
 _REASONING_TAG = "(?:think(?:ing)?|thought|reason(?:ing)?|analysis|scratchpad|reflection)"
 _REASONING_OPENS = re.compile(rf"<(?i:{_REASONING_TAG}|\|begin_of_thought\|)>")
@@ -81,8 +85,10 @@ _MARKUP = {
     "\n": ((r"\n[ \t]{0,12}(?:[-+•>]|\d[.)]) ", "\n"),),
     "'": ((r"'(?:(?<![A-Za-z\d]')(?!s\b)|(?![A-Za-z]))", ""),),
 }
-_DECORATION = '*`"“”‘{}$\\\ufeff\u200b'
-_PLAIN = str.maketrans("_[]|–—‑：，。（）\xa0\u202f", " ():---:,.()  ", _DECORATION)
+_PLAIN = {
+    **dict.fromkeys('*`"“”‘{}$\\\ufeff\u200b', ""),
+    **dict(zip("_[]|–—‑：，。（）\xa0\u202f\t", " ():---:,.()   ", strict=True)),
+}
 
 
 def without_markup(text: str) -> str:
@@ -93,7 +99,9 @@ def without_markup(text: str) -> str:
         if sign in text:
             for pattern, replacement in replacements:
                 text = compiled(pattern).sub(replacement, text)
-    return text.translate(_PLAIN)
+    for sign in filter(text.__contains__, _PLAIN):
+        text = text.replace(sign, _PLAIN[sign])
+    return text
 
 
 _SECOND_OPTION = re.compile(r"[Bb][.):](?<=[\s(,;]..) {0,3}\w")
@@ -134,12 +142,14 @@ def sentences(text: str) -> list[str]:
     return [piece for sentence in whole for piece in compiled(_PIECE).findall(sentence)]
 
 
-_DANGLING = frozenset(
-    ["a", "an", "the", "to", "of", "and", "or", "but", "is", "are", "be", "in", "on", "at", "by", "with", "from", "that", "which", "its", "as", "than", "so", "if", "about", "approximately", "roughly", "around", "would", "because", "since", "then", "while", "it", "we", "appears", "seems", "I", "It", "Entity", "The", "This", "So", "Then", "Therefore", "However"]
+_DANGLING = re.compile(
+    "an?|the|to|of|and|or|but|is|are|be|in|on|at|by|with|from|that|which|its?|as|than|so|if|we"
+    "|about|approximately|roughly|around|would|because|since|then|while|appears|seems"
+    "|It?|Entity|The|This|So|Then|Therefore|However|.*[,:(=×-]"
 )
 
 
 def breaks_off(text: str) -> bool:
     """Whether the text stops in the middle of a sentence."""
     words = text.rsplit(maxsplit=3)[-3:]
-    return len(words) > 2 and (words[-1] in _DANGLING or words[-1][-1] in ",:(=×-")
+    return len(words) > 2 and bool(_DANGLING.fullmatch(words[-1]))

@@ -21,7 +21,8 @@ class Asked:
     """Shared by all rows that read alike, so that caches can key on its identity.
 
     `target` and `reference` are ENTITY1, ENTITY2 or EGO; the reference is ANY where there is no
-    question. `own_labels` are the choices for which there are no rules, and which are found by their text.
+    question. `own_labels` are the choices for which there are no rules, and which are found by
+    their text.
     """
 
     task: str

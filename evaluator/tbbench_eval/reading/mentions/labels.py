@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from tbbench_eval.reading.mentions.label_rules import RULES
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
+from tbbench_eval.reading.mentions.rules import RULES
 from tbbench_eval.reading.question import Asked
 
 _OR_THE_OTHER_SIDE = re.compile(

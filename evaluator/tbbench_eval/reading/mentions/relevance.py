@@ -2,7 +2,7 @@
 
 import re
 
-from tbbench.tasks import EGO_TRAVERSE
+from tbbench.tasks import EGO_TRAVERSE, TASKS
 from tbbench_eval.reading.mentions.meanings import Strength
 from tbbench_eval.reading.question import Asked
 
@@ -13,9 +13,10 @@ _CLAUSE_START = re.compile(
 _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 _BARE_BEFORE = re.compile(
-    r"(?:^|;\w+(?: [:,-])?|=|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
-    r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)\b.*(?:BE|:|OF|AS|IN)"
-    r"|(?:IT|TARGET|REFERENCE) (?:BE|:|IN|BE IN)) $"
+    r"(?:^|;\w+(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) =|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
+    r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
+    r"\b.*(?:BE|[:=]|OF|AS|IN)"
+    r"|(?:IT|TARGET|REFERENCE) (?:BE|[:=]|IN|BE IN)) $"
 )
 _BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM)")
 _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
@@ -40,7 +41,8 @@ _PREMISE_IS_OVER = re.compile(
 _SIDEWAYS = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) ")
 _OF_THE_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE|ANGLE) ")
 _HEADWAY = re.compile(
-    r" (?:KEEP|FOLLOW|DISTANCE (?:TO|BETWEEN) (?:OTHER|SOMEONE|ROAD)) (?!(?:.* )?(?:GO|MOVE|FOR|OVER) $)"
+    r" (?:KEEP|FOLLOW|DISTANCE (?:TO|BETWEEN) (?:OTHER|SOMEONE|ROAD)) "
+    r"(?!(?:.* )?(?:GO|MOVE|FOR|OVER) $)"
 )
 _TO_A_THING = re.compile(
     r" (?:AWAY|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST"
@@ -61,9 +63,13 @@ def is_bound(before: str, after: str) -> bool:
 
 def relevance(before: str, after: str, asked: Asked) -> Strength | None:
     """How surely the number is the one asked for; None where it is about something else."""
-    is_path_length = after.startswith(" SIZE") and _PATH_IS.search(before)
-    if (_STEP_AFTER.match(after) and not is_path_length) or _STEP_BEFORE.search(before[-40:]):
+    # A user's own task may well ask for a size.
+    is_own_task = asked.task not in TASKS
+    is_asked_size = after.startswith(" SIZE") and (is_own_task or _PATH_IS.search(before))
+    if (_STEP_AFTER.match(after) and not is_asked_size) or _STEP_BEFORE.search(before[-40:]):
         return None
+    if is_own_task:
+        return Strength.DESCRIBED
     if start := _CLAUSE_START.match(before):
         before = before[start.end() :]
     if end := _CLAUSE_END.search(after):

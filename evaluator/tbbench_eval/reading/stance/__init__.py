@@ -13,6 +13,7 @@ from tbbench_eval.reading.stance.scope import Scope
 from tbbench_eval.reading.stance.weight import SEQUENCE, is_weak, rank_by_place
 from tbbench_eval.reading.wording import reworded
 
+_NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
     r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|;IF|means|implies|involves|refers|needs"
@@ -33,9 +34,10 @@ def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
         # Cues inside a mention are part of it: the "no" of "no change".
         scope.position = group[-1].end
     events += scope.advance(len(text))
-    if not groups and scope.rank >= Rank.ANSWER and Turn.DOUBT in events:
+    if not groups and _NO_ANSWER.search(text):
         events.append(Turn.REFUSAL)
-    passes_on = scope.antecedent in ("REFERENCE", "EGO", "OTHER") and not text.endswith("? ")
+    # A subject lasts as long as the sentences open with it or with "it".
+    passes_on = text.startswith((f" {scope.antecedent} ", " IT")) and not text.endswith("? ")
     is_sequence = bool(groups and SEQUENCE.search(text)) or (len(groups) > 1 and " ;AND " in text)
     return Sentence(tuple(events), scope.antecedent if passes_on else "TARGET", is_sequence)
 

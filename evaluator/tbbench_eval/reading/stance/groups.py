@@ -15,7 +15,7 @@ DENIED_AFTER = re.compile(
     r"|(?: \))? ;WRONG| (?:, )?;(?:AND|BUT) (?:i )?(?:BE|SEE|saw) ;NOT (?:$|\.)"
 )
 _LIST_JOINT = re.compile(
-    r"(?: [,.)(/]| ;AND| OPTION)*|(?: [,)])* ;OR(?: (?:\w+|;MAYBE|;SO|[,(])){0,5}"
+    r"(?: [,.)(/]| ;(?= |$)| ;AND| OPTION)*|(?: [,)])* ;OR(?: (?:\w+|;MAYBE|;SO|[,(])){0,5}"
 )
 _PAIR_JOINT = re.compile(r"(?: [,.:()=-]| OPTION| ;WHICH BE)*")
 _ENDS_AN_OPTION = re.compile(r" (?:$|[^\w;]|; |;BECAUSE|;OR OPTION|OPTION|BE (?:;NOT|;WRONG|BEST))")
@@ -46,8 +46,10 @@ def _continues(
     if len(group) > 1:
         # A list ends with the item after its "and".
         return joint != " ," or not text.endswith((";AND", ";OR"), 0, last.start)
-    if joint in (" ,", " ;AND", " , ;AND") and last.start and not last.is_letter:
+    if joint in (" ,", " ;", " ;AND", " , ;AND"):
         # "Not behind, in front" is no list, and nor is "it turns left and goes straight".
         goes_on = following and _LIST_JOINT.fullmatch(text, mention.end, following.start)
-        return bool(goes_on or DENIED_AFTER.match(text, mention.end))
+        is_all = not last.start and text[mention.end :] in (" ", " . ")
+        is_pair = joint == " ;AND" and (last.is_letter or DENIED_AFTER.match(text, mention.end))
+        return bool(goes_on or is_all or is_pair)
     return True

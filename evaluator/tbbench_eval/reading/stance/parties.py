@@ -3,15 +3,17 @@
 import re
 
 from tbbench.tasks import EGO_TRAVERSE, LANE_TO_EGO, SPATIAL, TASKS
-from tbbench_eval.reading.mentions.label_rules import MANOEUVRES
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
+from tbbench_eval.reading.mentions.rules import MANOEUVRES
 from tbbench_eval.reading.question import Asked
 
-SURROUNDINGS = frozenset(("SCENERY", "ROAD", "VIEW"))
+SURROUNDINGS = frozenset(("SCENERY", "ROAD", "VIEW", "THING"))
 PARTIES = SURROUNDINGS | {"TARGET", "REFERENCE", "EGO", "OTHER", "SOMEONE"}
 
-_BEFORE_AN_OBJECT = frozenset(
-    ["TO", "FROM", "OF", "IN", "AS", "FOR", "PAST", "THROUGH", "BEHIND", "BETWEEN", "RELATIVE", "OVER", "LEFT", "RIGHT", "POSS", "ITS", ";WITHOUT", "FOLLOW", "LEAD", "FACE", "BE", "CROSS", "CHANGE", "LEAVE", "GO", "KEEP", "FIT", "STRAIGHT", "SAME", "SIMILAR", "OPPOSITE", "OTHER", "SOMEONE", "involving"]
+_BEFORE_AN_OBJECT = re.compile(
+    "TO|FROM|OF|IN|AS|FOR|PAST|THROUGH|BEHIND|BETWEEN|RELATIVE|OVER|LEFT|RIGHT|POSS|ITS|;WITHOUT"
+    "|APPROACH|FOLLOW|LEAD|FACE|BE|CROSS|CHANGE|LEAVE|GO|KEEP|FIT|STRAIGHT|SAME|SIMILAR|OPPOSITE"
+    "|OTHER|SOMEONE|involving"
 )
 _THERE_IS = re.compile(r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO) $")
 _MOVES_OR_LIES = re.compile(
@@ -30,14 +32,14 @@ _MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
 def is_subject(text: str, start: int, end: int) -> bool:
     """Whether the party between these two spaces is the one that its clause speaks of."""
     party, previous = text[start + 1 : end], text[text.rfind(" ", 0, start) + 1 : start]
-    if previous in _BEFORE_AN_OBJECT:
+    if _BEFORE_AN_OBJECT.fullmatch(previous):
         there_is = _THERE_IS.search(text[max(start - 12, 0) : end + 4])
         return bool(there_is) or (previous, party) == ("BE", "TARGET")
     if text.endswith(("TARGET ;AND", "REFERENCE ;AND", "EGO ;AND"), 0, start):
         # The second of a pair, unless it starts a clause of its own.
         is_pair = text.rfind(" ", 0, start - 5) == 0 or " BETWEEN " in text[start - 24 : start]
         return not is_pair and text.startswith((" BE", " GO", " KEEP"), end)
-    return party not in SURROUNDINGS or bool(_MOVES_OR_LIES.match(text, end))
+    return party not in ("ROAD", "VIEW") or bool(_MOVES_OR_LIES.match(text, end))
 
 
 def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) -> Mention | None:
@@ -46,7 +48,8 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
         return mention
     if subject in ("OTHER", "EGO", "SCENERY", "VIEW"):
         return None
-    if subject == "ROAD":
+    is_named_label = asked.labels and mention.strength == Strength.NAMED
+    if subject == "ROAD" or (subject == "THING" and not is_named_label):
         mention = mention._replace(strength=Strength.HINTED)
     if asked.task in MANOEUVRES or asked.task == EGO_TRAVERSE.task:
         return None if subject == "REFERENCE" else mention

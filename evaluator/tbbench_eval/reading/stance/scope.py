@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tbbench_eval.reading.stance.claims import Rank, Turn
 from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, is_subject
 
-_CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|{'|'.join(sorted(PARTIES))})(?= )")
+_CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|{'|'.join(sorted(PARTIES))})(?= )")
 _PAUSES = frozenset(",:()-")
 _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(
@@ -53,7 +53,7 @@ class Scope:
         if cue in _OPENS_A_CLAUSE:
             self._open_clause(cue)
         elif cue[0] != ";":
-            self._take_noun(cue, start, end)
+            self._take_word(cue, start, end)
         elif cue in (";ANSWER", ";FINAL"):
             self._open_clause(".")
             self.rank, self.is_first = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER, True
@@ -79,15 +79,19 @@ class Scope:
         if cue in (";SO", ";BUT"):
             self.overrides, self.is_first = True, self.concluded
 
-    def _take_noun(self, noun: str, start: int, end: int) -> None:
+    def _take_word(self, word: str, start: int, end: int) -> None:
         text = self.text
-        if noun in PARTIES:
+        if word in PARTIES:
             if is_subject(text, start, end):
-                self.subject = noun
-                if noun == "TARGET" or " TARGET " not in text[:start]:
-                    self.antecedent = noun
-        elif noun == "DISTANCE":
-            if self.subject in SURROUNDINGS or text.endswith((",", ";AND"), 0, start):
+                self.subject = word
+                if word == "TARGET" or (start == 0 and word not in SURROUNDINGS):
+                    self.antecedent = word
+        elif word == "SEE":
+            # "The background shows a left turn" is not about the background.
+            if self.subject in SURROUNDINGS and not text.endswith("BE", 0, start):
+                self.subject = "TARGET"
+        elif word == "DISTANCE":
+            if text.endswith((",", ";AND"), 0, start):
                 self.subject = "TARGET"
         elif start == 0 or text.endswith((";THEN", ","), 0, start):
             self.subject = self.antecedent

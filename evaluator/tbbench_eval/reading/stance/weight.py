@@ -3,12 +3,12 @@
 import re
 
 from tbbench.tasks import SPATIAL
-from tbbench_eval.reading.mentions.label_rules import MANOEUVRES, UNEVENTFUL
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
+from tbbench_eval.reading.mentions.rules import MANOEUVRES, UNEVENTFUL
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.stance.claims import Rank
 
-SEQUENCE = re.compile(r" (?:;THEN|START|FINISH|MOMENT|PAST ROAD) ")
+SEQUENCE = re.compile(r" (?:;THEN|START|FINISH|MOMENT|(?:PAST|APPROACH) ROAD) ")
 
 _CHOSEN_AFTER = re.compile(
     r"(?: [):?(-]| BE| IT| this| my| OPTION| ;SO)* (?:BEST|FIT|;ANSWER(?! :)|;FINAL(?! :))"

@@ -2,7 +2,8 @@
 
 "The white SUV doesn't veer leftwards" becomes " SOMEONE DO ;NOT TURN LEFT ". Words that the
 vocabulary lacks stay in lower case. Parties are named by their part in the question: TARGET,
-REFERENCE, EGO (when it is neither), SOMEONE (a vehicle that may be the target) and OTHER.
+REFERENCE, EGO (when it is neither), SOMEONE (a vehicle that may be the target), OTHER, and
+THING (a subject that the vocabulary lacks).
 """
 
 import re

@@ -6,6 +6,7 @@ from tbbench_eval.reading.cleaning import compiled
 from tbbench_eval.reading.question import Asked
 
 _CLAUSE_START = "(?:^|(?<=[,;.])|(?<=;AND)|(?<=;WHILE))"
+_UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP) )"
 
 # By the word that calls for them, and in this order.
 _IDIOMS = {
@@ -13,7 +14,8 @@ _IDIOMS = {
     "RIGHT": (
         (
             r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|THROUGH|;ANSWER|IN THE CENTER))"
-            r"(?<!(?:TO|IN) RIGHT)(?<!(?:THE|ITS) RIGHT)(?<!(?:POSS|BACK|MOVE|TURN|RONT|;AND) RIGHT)"
+            r"(?<!(?:TO|IN) RIGHT)(?<!(?:THE|ITS) RIGHT)"
+            r"(?<!(?:POSS|BACK|MOVE|TURN|RONT|;AND) RIGHT)"
             r"|^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)",
             "",
         ),
@@ -57,7 +59,11 @@ _IDIOMS = {
         ),
     ),
     # Other things in the scene, and other ways to name the target.
-    "A": ((rf"{_CLAUSE_START} (?:AS|BE) A (?:[a-z]+ ){{1,2}}(?=IN |TO )", " OTHER "),),
+    "A": (
+        (rf"{_CLAUSE_START} (?:AS|BE) A (?:[a-z]+ ){{1,2}}(?=IN |TO )", " OTHER "),
+        (rf"^ A {_UNKNOWN_SUBJECT}", " THING "),
+    ),
+    "THE": ((rf"^ THE {_UNKNOWN_SUBJECT}", " THING "),),
     "VEHICLE": (
         (r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
     ),
@@ -68,7 +74,8 @@ _IDIOMS = {
     "EGO": (("THE EGO FACE ", "THE "),),
     "MARKED": (
         (
-            r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|TARGET|REFERENCE|OTHER))",
+            r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)"
+            r"|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|TARGET|REFERENCE|OTHER))",
             "TARGET",
         ),
     ),

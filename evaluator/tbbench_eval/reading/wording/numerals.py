@@ -18,7 +18,7 @@ _WORDS = frozenset((*_VALUES, "half", "quarter"))
 _WORD = f"(?:{'|'.join(_VALUES)})(?= )"
 # The vocabulary has made FACE of "point".
 _NUMERAL = (
-    r" (?:(?:A )?(?:half|quarter)(?: OF)? A|half|A(?= METER)"
+    r" (?:(?:A )?(?:half|quarter)(?: OF)? A(?= )|half(?= )|A(?= METER)"
     rf"|(?:A (?=hundred|dozen))?(?:{_WORD}(?:(?<=hundred) ;AND| FACE(?= [a-z]))? ){{1,6}}"
     r"(?:;AND A half )?)"
 )

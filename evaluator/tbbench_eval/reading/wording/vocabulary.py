@@ -10,25 +10,28 @@ PARTIES = {
     "ENTITY2": "entity # 2, entity 2, entity two, # 2, second entity, magenta box, magenta one,"
     "magenta NUMBER d box, magenta car, magenta vehicle, magenta entity",
     "TARGET": "entity, target, target vehicle, target car, they, both entities",
-    "MARKED": "marked, highlighted, boxed, tracked, labeled, labelled, tagged, outlined, indicated,"
-    "identified, in question, of interest",
+    "MARKED": "marked, highlighted, boxed, tracked, labeled, labelled, tagged, outlined,"
+    "indicated, identified, in question, of interest",
     "EGO": "ego, ego vehicle, ego car, self car, self vehicle, our car, our vehicle, your car,"
     "your vehicle, my car, my vehicle, our own car, own vehicle, we, us, camera, front camera,"
     "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours",
     "OUR": "our",
     "YOUR": "your",
     "CAR": "car, vehicle, driver, object, automobile",
-    "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck, taxi,"
-    "cab, motorcycle, motorbike, motorcyclist, scooter, bicycle, bike, cyclist, pedestrian, tram,"
-    "trailer, wagon, coupe, jeep, person, saloon, estate, crossover, minibus, coach, semi, moped,"
-    "convertible, ambulance, tractor, rider, man, woman, child",
-    "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark, beige",
-    "OTHER": "objects, cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans, people,"
-    "road users, drivers, traffic, cross traffic, crossing traffic, others",
+    "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck,"
+    "taxi, cab, motorcycle, motorbike, motorcyclist, scooter, bicycle, bike, cyclist, pedestrian,"
+    "tram, trailer, wagon, coupe, jeep, person, saloon, estate, crossover, minibus, coach, semi,"
+    "moped, convertible, ambulance, tractor, rider, man, woman, child",
+    "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark,"
+    "beige",
+    "OTHER": "objects, cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans,"
+    "people, road users, drivers, traffic, cross traffic, crossing traffic, others",
     "TARGET BOTH": "both, the two, these two, the pair, the vehicles, the cars, entities",
     "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~,"
     "environment, horizon, vanishing point, world, house~, pole~, everything, features,"
-    "storefronts, skyline, optical flow, crosswalk",
+    "storefronts, skyline, optical flow, crosswalk, shadow~, fence~, wall~, lamp post~, lamppost~,"
+    "street light~, streetlight~, traffic light~, traffic signal~, shop~, hedge~, barrier~,"
+    "guardrail~, bush~, sun, sky, bridge, bus stop, cone~",
     "ANOTHER": "another, other, second, lead, leading, preceding, nearby, surrounding",
     "IT": "it, he, she",
     "ITS": "its, his, her, their",
@@ -41,15 +44,15 @@ PARTIES = {
 CUES = {
     ";NOT": "not, no, never, neither, none, nothing, zero evidence, no longer, lack~, absence,"
     "fail~ to, refrain~ from, avoid~, hardly, non, abort~",
-    "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, will not, wouldn't, shouldn't,"
-    "doesnt, dont, didnt, would not",
+    "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, will not, wouldn't,"
+    "shouldn't, doesnt, dont, didnt, would not",
     "BE ;NOT": "isn't, aren't, wasn't, weren't, isnt",
     "CAN ;NOT": "cannot, can't, cant, couldn't, could not, unable to, not able to, impossible to,"
     "not possible to, no way to, no way of, no way for me to, hard to, difficult to, too dark to,"
     "too blurry to, too small to",
     ";WITHOUT": "more likely than, likelier than, better than, more plausible than, more than it,"
-    "more accurate than, in preference to, not so much, without, instead of, rather than, as opposed to, unlike, free of, clear of,"
-    "well away from, separate from, far from being",
+    "more accurate than, in preference to, not so much, without, instead of, rather than,"
+    "as opposed to, unlike, free of, clear of, well away from, separate from, far from being",
     ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
     ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
     "nope, invalid, less likely, ✗, ✘, ❌",
@@ -60,7 +63,8 @@ CUES = {
     ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
     "such as, as if, as though, let's consider, let me consider, hypothetically",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
-    "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~, before any",
+    "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
+    "before any",
     ";WOULD": "would, require~, 'd",
     ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact, still",
     ";ALTHOUGH": "although, though, even though, despite, in spite of, even if, apart from,"
@@ -70,14 +74,15 @@ CUES = {
     "judging, reason, reasoning, explanation, rationale, justification, note, evidence :",
     ";SO": "so, therefore, thus, hence, consequently, accordingly, as a result, which means,"
     "this means, that means, meaning, indicating, which indicates, this indicates, suggesting,"
-    "suggests, indicates, reveals, which suggests, this suggests, implying, which implies, this implies, that makes, making it,"
-    "which makes, this makes, that puts, this puts, which puts, putting, placing, which places,"
-    "this places, that places, giving, gives, yields, yielding, overall, ultimately, all in all,"
-    "on balance, that leaves, which leaves, this leaves, leaving only, consistent with, i . e .,"
-    "in other words, confirming, conclude~, total of, totaling, totalling, adds up to, sums to, comes to, comes out,"
-    "works out, resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly, most likely, more likely, probably,"
-    "i'd say, i would say, i'll say, say, call it, i estimate, i'd estimate, i would estimate,"
-    "more precisely, to be precise, specifically",
+    "suggests, indicates, reveals, which suggests, this suggests, implying, which implies,"
+    "this implies, that makes, making it, which makes, this makes, that puts, this puts,"
+    "which puts, putting, placing, which places, this places, that places, giving, gives, yields,"
+    "yielding, overall, ultimately, all in all, on balance, that leaves, which leaves,"
+    "this leaves, leaving only, consistent with, i . e ., in other words, confirming, conclude~,"
+    "total of, totaling, totalling, adds up to, sums to, comes to, comes out, works out,"
+    "resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly,"
+    "most likely, more likely, probably, i'd say, i would say, i'll say, say, call it, i estimate,"
+    "i'd estimate, i would estimate, more precisely, to be precise, specifically",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
@@ -116,10 +121,11 @@ GRAMMAR = {
     "KNOW": "tell, determine~, know, knowing, judge~, decide~, identify~, assess~, calculate~,"
     "compute~, work~ out, discern~, distinguish~, ascertain, infer~, gauge~, provide~, give, help,"
     "assist, analyze~, analyse~, confirm, verify, make out, describe, process, comply",
-    "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown, locate",
+    "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown,locate",
     "ARROW": "→, ⇒, ⟶, = >, - >, - - >, rightarrow",
-    "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames, every frame,"
-    "from start to finish, from beginning to end, from start to end, all along, whole way",
+    "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames,"
+    "every frame, from start to finish, from beginning to end, from start to end, all along,"
+    "whole way",
     "OPTION": "option~, choice~, letter, label, category",
     "OPTION_A": "first option, first choice, option 1, option one, choice 1",
     "OPTION_B": "second option, second choice, option 2, option two, choice 2",
@@ -138,8 +144,9 @@ GRAMMAR = {
     "OF": "of",
     "IN": "in, on, at, within, inside, along",
     "AS": "as, than, with, by",
-    "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, adjacent to, yield~ to,"
-    "approach~",
+    "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, adjacent to,"
+    "yield~ to",
+    "APPROACH": "approach~",
     "FOR": "for",
     "BOX": "box, boxes, bounding box, wireframe",
     "THROUGH": "through, down",
@@ -148,9 +155,9 @@ GRAMMAR = {
     "frame of reference, reference frame",
     "START": "initially, initial, at first, at the start, at the beginning, first, early, earlier,"
     "start~, begin~, began, originally, previously, first frame~",
-    "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~, final frame~",
-    "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway, midway,"
-    "at this point, momentarily, for a moment",
+    "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~,final frame~",
+    "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway,"
+    "midway, at this point, momentarily, for a moment",
     "SLIGHT": "slight, slightly, a little, a bit, a touch, minor, marginally, somewhat, subtle,"
     "subtly, tiny, minimal, barely",
     # Words that change nothing, dropped so that the rules need not step over them.
@@ -161,10 +168,10 @@ GRAMMAR = {
     "smooth, smoothly, gradual, gradually, gentle, gently, sharp, sharply, steadily, slowly,"
     "carefully, quickly, hard, wide open, noticeable, noticeably, significant, significantly,"
     "clear, distinct, apparent, completely, entirely, fully, perfectly, somewhere, diagonally,"
-    "small, large, big,"
-    "no doubt, without a doubt, without doubt, not only, all right, right now, right away,"
-    "right of way, that's right, you're right, you are right, isn't it ?, of course, hmm, hm, okay, ok, um, uh, oh, i think, i believe,"
-    "we see, we're seeing, we are seeing, we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
+    "small, large, big, no doubt, without a doubt, without doubt, not only, all right, right now,"
+    "right away, right of way, that's right, you're right, you are right, isn't it ?, of course,"
+    "hmm, hm, okay, ok, um, uh, oh, i think, i believe, we see, we're seeing, we are seeing,"
+    "we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
     "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~,"
     "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
     "most of, rest of, all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
@@ -172,15 +179,17 @@ GRAMMAR = {
 
 ROAD = {
     "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port",
-    "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side, starboard",
+    "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side,starboard",
     "FRONT": "front, frontal, fore",
-    "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead, out in front, further ahead, farther ahead",
+    "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead,"
+    "out in front, further ahead, farther ahead",
     "FORWARD": "forward~, onward~",
     "BACK": "back, tail, wake, rear, rearward~, backward~, aft",
     "BEHIND": "behind, in back, astern",
     "FOLLOW": "follow, follows, following, followed, trail~, tails, tailing, tailgate~",
     "LEAD": "our lead vehicle, our lead car, leads, precedes, is leading",
-    "STRAIGHT": "straight, direct line, direct path, direct course, gostraight, rectilinear, beeline, straight line, straight on, linear, linearly, straight forward",
+    "STRAIGHT": "straight, direct line, direct path, direct course, gostraight, rectilinear,"
+    "beeline, straight line, straight on, linear, linearly, straight forward",
     "GO FORWARD": "carry~ on, continue~ on, drive~ on, drove on, keep~ going, kept going",
     "STRAIGHT AHEAD": "dead ahead, directly ahead, directly forward",
     "FRONT LEFT": "frontleft",
@@ -192,18 +201,20 @@ ROAD = {
     "LANE": "lane~, carriageway",
     "LINE": "line~, marking~, lane line~, lane marking~, divider, boundary, boundaries, marker~,"
     "lane boundary, lane boundaries, lane divider",
-    "ROAD": "road~, motorway, freeway, boulevard, alley, ramp, shoulder, pavement, block, roadway, street, highway, avenue, stretch, section, segment, driveway, curb,"
-    "kerb, sidewalk, intersection, junction, crossroads, side street, cross street, side road",
-    "SIGNAL": "signal~, indicator~, blinker~, indicates to, indicates left, indicates right, indicating left, indicating right, sign, arrow~, pocket, bay, light",
+    "ROAD": "road~, motorway, freeway, boulevard, alley, ramp, shoulder, pavement, block, roadway,"
+    "street, highway, avenue, stretch, section, segment, driveway, curb, kerb, sidewalk,"
+    "intersection, junction, crossroads, side street, cross street, side road",
+    "SIGNAL": "signal~, indicator~, blinker~, indicates to, indicates left, indicates right,"
+    "indicating left, indicating right, sign, arrow~, pocket, bay, light",
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
     "taillight~, tail light~, grille, end of, plate",
     "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
     "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~",
     "MAKE": "make~, doing, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
     "negotiate~, carry~ out, conduct~, undertake~, initiate~",
-    "GO": "go, manage~, log~, clock~ up, goes, going, went, gone, drive~, drove, driven, travel~, proceed~, continue~, head,"
-    "heads, headed, carry~, roll~, advance~, cruise~, progress~, creep~, crept, run~,"
-    "cover~, traverse~, inched, ride~, come~, came, flow~",
+    "GO": "go, manage~, log~, clock~ up, goes, going, went, gone, drive~, drove, driven, travel~,"
+    "proceed~, continue~, head, heads, headed, carry~, roll~, advance~, cruise~, progress~,"
+    "creep~, crept, run~, cover~, traverse~, inched, ride~, come~, came, flow~",
     "MOVE": "move~, movement, motion, shift~, drift~, slide~, slid, sweep~, swept, pan~, ease~,"
     "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~",
     "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
@@ -216,8 +227,9 @@ ROAD = {
     "SAME": "same, identical, shared, share~, common, matching",
     "STEADY": "constant, unchanged, steady, stable, fixed, consistent, unchanging, unaltered,"
     "current, original, existing",
-    "HEADING": "heading~, direction of travel, line of travel, travel direction, direction of motion,"
-    "direction of movement, driving direction, facing direction, direction~, course, path, trajectory, orientation~, way~, yaw, bearing~",
+    "HEADING": "heading~, direction of travel, line of travel, travel direction,"
+    "direction of motion, direction of movement, driving direction, facing direction, direction~,"
+    "course, path, trajectory, orientation~, way~, yaw, bearing~",
     "FACE": "face~, point~, oriented, orientated, aimed, directed",
     "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
     "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow",
@@ -227,7 +239,8 @@ ROAD = {
     "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
     "broadside, transverse, transversely, t bone, quarter turn",
     "RIGHTANGLE": "right angle~",
-    "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly, alike, resemble~, codirectional, co directional",
+    "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly,"
+    "alike, resemble~, codirectional, co directional",
     "PARALLEL": "parallel, align~, alignment, in line, lined up",
     "NORTH": "north, northward~, northbound",
     "EAST": "east, eastward~, eastbound",
@@ -238,7 +251,8 @@ ROAD = {
     "OCLOCK": "o'clock, oclock, o clock",
     "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
-    "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place, at a stop, unmoved",
+    "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
+    "at a stop, unmoved",
 }
 
 MEASURES = {
@@ -253,7 +267,7 @@ MEASURES = {
     "DEGREE": "°, º, ˚, deg, degs, degree~, 度",
     "RADIAN": "rad, rads, radian~",
     "PI": "π, pi",
-    "PER": "per, each, every, between frames, between consecutive frames, apiece, an hour, a second",
+    "PER": "per, each, every, between frames, between consecutive frames, apiece, an hour,a second",
     "TIMES": "×, x, times, multiplied by, divided by, ÷, +, plus, ^, ², sqrt, √, cdot, ·",
     "MINUS": "minus, negative, −",
     "MARGIN": "±, + / -, + -, plus or minus, give or take, pm, margin, error, uncertainty,"
@@ -269,16 +283,17 @@ MEASURES = {
     "=": "=, ≈, ≃, ≅",
     "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spacing, spaced, radius,"
     "diameter, size, focal, fov, dash~, cycle~, mounted, speed, velocity",
-    "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~, assumption,"
-    "threshold, commonly",
+    "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
+    "assumption, threshold, commonly",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth",
-    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist, path length",
+    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,path length",
     "TOTAL": "total, in total, altogether, all told",
     "AWAY": "away",
     "BETWEEN": "between",
     "ANGLE": "angle~, angular",
-    "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff, delta",
+    "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff,"
+    "delta",
     "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
     "relationship, action",
 }

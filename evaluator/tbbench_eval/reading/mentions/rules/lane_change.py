@@ -1,0 +1,98 @@
+"""Changing lanes to the left, to the right, or not at all."""
+
+from tbbench_eval.reading.mentions.rules.notation import (
+    EITHER_SIDE,
+    GAP,
+    LONE_NO,
+    LONE_SIDE,
+    SIDE,
+    WHOSE,
+    described,
+    hinted,
+    ignored,
+    named,
+)
+
+_ANY_CHANGE = "left_lane_change right_lane_change"
+_SHIFT = "(?:CHANGE|MOVE|TURN|CROSS|GO)"
+_BEING_IN = "(?:(?:[,:]|IT|TARGET|BE|IN|GO|LANE|out|off|TO|REFERENCE POSS|ADJACENT) ){0,7}"
+
+RULES = (
+    # "Its left indicator", "its lane change manoeuvre:", "a straight road".
+    ignored(
+        rf"(?:{SIDE} )?TURN (?:LANE|SIGNAL)|{SIDE} SIGNAL",
+        r"(?:POSS|ITS|regarding) LANE CHANGE(?= [,:.]| BE)",
+        r"CHANGE (?:IN |OF )?(?:ITS )?SIZE",
+        r"STRAIGHT (?:AHEAD OF|(?:[a-z]+ )?ROAD)",
+    ),
+    named(
+        "no_change",
+        r";NOT (?:LANE )?CHANGE(?= \W| $| \w+ LANE CHANGE)",
+        r"LANE CHANGE (?::|BE) ;NOT(?= [.,]| $)",
+        LONE_NO,
+    ),
+    hinted(_ANY_CHANGE, rf"{EITHER_SIDE} (?:LANE )?CHANGE"),
+    named(
+        "{side}_lane_change",
+        rf"{SIDE} (?:SIDE )?(?:LANE )?(?:CHANGE|MOVE)(?! TO)",
+        rf"(?:LANE CHANGE|CHANGE LANE|CHANGE) (?:TO |[,:(-] |BE |MOVE )*{WHOSE}{SIDE}",
+    ),
+    named(
+        "no_change", rf"(?:RETURN|MOVE BACK) TO {WHOSE}(?:(?:STEADY |SAME |(?<=ITS ))LANE|CENTER)"
+    ),
+    # "From the right lane into the left", and then only where it came from.
+    described(
+        "{side}_lane_change",
+        rf"(?:(?:LANE )?{_SHIFT} {GAP}FROM {GAP}|FROM {GAP}LANE )TO {GAP}{SIDE}",
+    ),
+    described(
+        "{other}_lane_change",
+        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |LANE (?:IN|TO) {WHOSE})?{SIDE}",
+        rf"LEAVE {SIDE} LANE|FROM {SIDE} LANE TO",
+    ),
+    # "Drifts left within its lane".
+    hinted(
+        "no_change", rf"(?:MOVE|TURN) (?:SLIGHT |TO )*{WHOSE}{SIDE} (?:SIDE )?(?:IN|OF) {WHOSE}LANE"
+    ),
+    # "Crosses the line on its left", "moves over one lane left".
+    described(
+        "{side}_lane_change",
+        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE) IN ){WHOSE}{SIDE}",
+        rf"(?:CHANGE|MOVE|CROSS|MAKE) (?:(?:OVER|IN|SLIGHT|ADJACENT|LANE|[a-z]+) ){{0,5}}"
+        rf"{WHOSE}{SIDE}(?! TURN| LANE CHANGE)",
+    ),
+    # Where it starts and where it ends each rule one change out.
+    hinted(
+        "{other}_lane_change no_change",
+        rf"START {_BEING_IN}{SIDE}",
+        rf"(?:BE|GO) IN (?:LANE (?:IN|TO) )?REFERENCE POSS {SIDE}",
+    ),
+    hinted("*{side}_lane_change no_change", rf"FINISH {_BEING_IN}{SIDE}"),
+    hinted(
+        "{side}_lane_change",
+        rf"(?:TURN|GO) (?:SLIGHT )?{SIDE}",
+        rf"one LANE (?:\w+ )?TO {WHOSE}{SIDE}",
+    ),
+    described(
+        "no_change",
+        rf"KEEP {GAP}(?:LANE(?! CHANGE)|LINE)|FOLLOW {WHOSE}(?:STEADY )?LANE",
+        r"LANE (?:(?:VALUE )?(?:KEEP |BE |: )*(?:SAME|STEADY)|KEEP|FOLLOW)",
+        r"(?:SAME|STEADY|single) LANE(?! AS| TO)|(?:GO )?IN ITS LANE",
+        rf"CENTER (?:IN|BETWEEN) {GAP}(?:LANE|LINE)",
+    ),
+    # "Goes straight", "holds its position", "is parked", "drives in the left lane".
+    hinted(
+        "no_change",
+        r"STRAIGHT|STILL(?! OTHER| SOMEONE)|(?<=^ )STEADY",
+        r"COMPONENT VALUE (?:KEEP |BE )+(?:SAME|STEADY)",
+        rf"KEEP {WHOSE}(?:STEADY |COMPONENT |SAME )*(?:VALUE|HEADING)",
+        r"GO (?:IN )+(?:\w+ )?LANE|IN \w+ LANE THROUGHOUT",
+    ),
+    hinted(
+        _ANY_CHANGE,
+        r"LANE (?:CHANGE|MOVE|LEAVE)",
+        rf"(?:CHANGE|CROSS|LEAVE|(?:MOVE|TURN) (?:FROM|TO|BETWEEN)) {GAP}(?:LANE|LINE)",
+        r"COMPONENT MOVE|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
+    ),
+    named("{side}_lane_change", LONE_SIDE),
+)

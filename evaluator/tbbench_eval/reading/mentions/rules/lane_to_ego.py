@@ -1,0 +1,61 @@
+"""The lane of another vehicle. The reference is our car."""
+
+from tbbench_eval.reading.mentions.rules.notation import (
+    HEADS,
+    SIDE,
+    WHOSE,
+    described,
+    hinted,
+    ignored,
+    named,
+)
+
+_OUR_DIRECTION = "front_lane front_left_lane front_right_lane"
+_ON_A_SIDE = "*front_{side}_lane {oncoming}"
+
+RULES = (
+    # "Turns left", "its front bumper", "away from oncoming traffic", "from the left".
+    ignored(
+        rf"(?:TURN|FACE) (?:TO )?{SIDE}|{SIDE} (?:TURN|SIGNAL|PART)",
+        r"(?:FRONT|BACK) (?:PART|VIEW|OF(?! REFERENCE))",
+        rf"(?:AWAY|DISTANCE) FROM (?:ONCOMING|OPPOSITE)|FROM {WHOSE}{SIDE}",
+    ),
+    named(
+        "front_{side}_lane",
+        rf"(?:(?:FRONT|FORWARD|AHEAD) {SIDE}|{SIDE} (?:FRONT|FORWARD))(?: LANE)?",
+    ),
+    named("front_lane", rf"(?:FRONT|FORWARD) LANE(?! (?:TO|IN) {WHOSE}{SIDE})"),
+    named(
+        "oncoming_traffic_lane",
+        r"(?:ONCOMING|OPPOSITE)(?: traffic| OTHER| HEADING)? LANE",
+        r"LANE (?!PAST)(?:\w+ ){1,3}ONCOMING(?: traffic)?",
+    ),
+    # "On the other side of the road", "coming toward us".
+    described(
+        "oncoming_traffic_lane",
+        r"ONCOMING(?: traffic)?|OPPOSITE(?: SIDE| HEADING| OTHER| GO)?",
+        r"(?:ANOTHER|DISTANCE) (?:HEADING|SIDE OF (?:ROAD|median|CENTER|double))",
+        r"against (?:REFERENCE|OTHER|GO)",
+        rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN)|FACE) REFERENCE(?! POSS)",
+    ),
+    hinted("oncoming_traffic_lane", r"APPROACH REFERENCE(?! POSS)"),
+    described(_ON_A_SIDE, rf"LANE (?:\w+ ){{0,2}}{SIDE} OF REFERENCE(?: POSS)?(?: LANE)?"),
+    # "Next to our lane", "stays in the same lane".
+    ignored(
+        r"(?:OF|FROM|PAST|PARALLEL TO) REFERENCE (?:POSS )?LANE",
+        r"PAST (?:ONCOMING|OPPOSITE)(?: traffic)?(?: LANE)?",
+        r"KEEP (?:IN )?SAME LANE(?! AS)",
+    ),
+    named(
+        "front_lane",
+        r"SAME (?:GO |OTHER |ITS )?LANE|(?:SAME )?REFERENCE (?:POSS )?(?:STEADY |GO )?LANE",
+        r"LANE (?:(?:that )?REFERENCE BE|OF REFERENCE)",
+    ),
+    described(_ON_A_SIDE, rf"{SIDE}(?: SIDE)?(?: LANE)?"),
+    described("front_left_lane front_right_lane oncoming_traffic_lane", "ADJACENT LANE"),
+    described(_OUR_DIRECTION, "SAME HEADING|SIMILAR|REFERENCE POSS HEADING"),
+    described(
+        f"*{_OUR_DIRECTION} oncoming_traffic_lane",
+        "(?:STRAIGHT )?AHEAD|FRONT|FOLLOW TARGET|LEAD",
+    ),
+)

@@ -1,0 +1,69 @@
+"""Turning left, turning right and going straight."""
+
+from tbbench_eval.reading.mentions.rules.notation import (
+    EITHER_SIDE,
+    GAP,
+    LONE_NO,
+    LONE_SIDE,
+    SIDE,
+    WHOSE,
+    described,
+    hinted,
+    ignored,
+    named,
+)
+
+_ANY_TURN = "left_turn right_turn"
+
+RULES = (
+    # "A left-turn lane", "straight ahead of us", "its turning manoeuvre:".
+    ignored(
+        rf"(?:{SIDE} |STRAIGHT (?:;OR |/ ))?TURN (?:{SIDE} )?(?:LANE|SIGNAL)",
+        rf"{SIDE} (?:LANE|SIGNAL)",
+        r"STRAIGHT (?:AHEAD OF|LANE|SIGNAL)",
+        r"(?:POSS|ITS|IN|OF|regarding) TURN(?= [,:.]| BE)|u TURN",
+    ),
+    # "Turns neither left nor right", "Steering: none".
+    named("go_straight", rf"TURN ;NOT {EITHER_SIDE}", r"TURN (?::|BE) ;NOT(?= [.,]| $)", LONE_NO),
+    hinted(_ANY_TURN, rf"{EITHER_SIDE} TURN"),
+    named(
+        "{side}_turn",
+        rf"{SIDE} (?:[a-z]+ )?TURN",
+        rf"TURN (?:SLIGHT |TO |off |AWAY |: |BE |HEADING )*{WHOSE}{SIDE}(?! LANE)",
+    ),
+    # "Swings its nose to the left", "hangs a left", "takes the road on the left".
+    described(
+        "{side}_turn",
+        rf"TURN {GAP}(?:TO|ROAD IN) {WHOSE}{SIDE}(?! LANE)",
+        rf"(?:MAKE|GO|LEAVE|HEADING) (?:SLIGHT |TO |off |CHANGE |MOVE )*{WHOSE}{SIDE}"
+        r"(?! LANE| SIDE| TURN| SIGNAL)",
+        rf"(?:CHANGE|MAKE|GO) {GAP}(?:ROAD (?:IN|TO)|HEADING TO) {WHOSE}{SIDE}",
+    ),
+    hinted("{side}_turn", rf"MOVE (?:SLIGHT |TO )*{WHOSE}{SIDE}(?! LANE| TURN)"),
+    hinted("left_turn", rf"(?:TURN {GAP})?ANTICLOCKWISE"),
+    hinted("right_turn", rf"(?:TURN {GAP})?CLOCKWISE"),
+    hinted("go_straight", r"STRAIGHT (?:[a-z]+ )?ROAD"),
+    named("go_straight", r"(?:GO |KEEP |MOVE |HEADING )*STRAIGHT(?: AHEAD)?"),
+    # "Holds its course", "the heading does not change".
+    described(
+        "go_straight",
+        rf"KEEP (?:IN |TO )?{WHOSE}(?:SAME |STEADY |FORWARD )*HEADING",
+        r"(?:SAME|STEADY) HEADING(?! AS)",
+        r"HEADING (?:OF \w+ )?(?:(?:KEEP |BE |: )*(?:SAME|STEADY)|(?:DO )?;NOT CHANGE)",
+    ),
+    # "Moves forward", "continues down the road".
+    hinted(
+        "go_straight",
+        r"(?:GO|MOVE|KEEP) (?:IN )?(?:FORWARD|AHEAD)(?! OF)|FORWARD (?:MOVE|HEADING)",
+        rf"(?:GO|KEEP) (?:IN|THROUGH) {WHOSE}(?:SAME |STEADY )?(?:ROAD|HEADING|LANE)",
+        r"KEEP ITS LANE",
+    ),
+    hinted(_ANY_TURN, rf"TURN|CHANGE (?:IN |OF )?{WHOSE}HEADING|HEADING CHANGE"),
+    named("{side}_turn", LONE_SIDE),
+    # Any other "to the left" that is not a place.
+    hinted(
+        "{side}_turn",
+        rf"(?:(?<=^ )|TO (?<!BE TO )(?<!STILL TO )){SIDE}"
+        r"(?! OF| LANE| SIDE| ROAD| PART| SIGNAL| ,)",
+    ),
+)
