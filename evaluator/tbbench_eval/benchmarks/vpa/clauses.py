@@ -134,8 +134,10 @@ def _first_verb(
         verb, length = lexicon.verbs.at(words, index)
         noun_length = lexicon.nouns.at(words, index)[1]
         before, rest = words[:index], words[index + length :]
-        light = word in _LIGHT_VERBS and rest and lexicon.verbs.at(rest, rest[0] in _JOINERS)[0]
-        light = light or rest[:1] == ["sure"]
+        # "Start to stir" and "make sure to stir" are about stirring.
+        light = rest[:1] == ["sure"] or bool(
+            word in _LIGHT_VERBS and rest and lexicon.verbs.at(rest, rest[0] in _JOINERS)[0]
+        )
         nominal = (
             (index and words[index - 1] in {*DETERMINERS, "of"})
             or (noun_length and not all(map(_is_filler, before)))
