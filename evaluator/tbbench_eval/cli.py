@@ -60,10 +60,20 @@ def main(
     """Score predictions: rows of {"id", "prediction"} in JSONL, JSON, CSV, TSV, xlsx or Parquet.
 
     PREDS may be gzipped, or - for standard input. Several files are compared side by side.
+    Logs of `tbbench assist` are scored together.
     """
     with _tuned_process():
+        from tbbench_eval.assistance.log import is_log
         from tbbench_eval.report import Report, outputs
 
+        if any(is_log(Path(name)) for name in predictions):
+            from tbbench_eval.assistance.scores import StudyReport
+
+            if per_sample or html or ego4d_submission or arguments["by"]:
+                raise InputError("a log of tbbench assist has one report, as text or --json")
+            study = StudyReport(list(map(Path, predictions)))
+            click.echo(outputs.json_text(study.to_dict()) if as_json else study.to_text())
+            return
         outputs.check_outputs(predictions, per_sample, html, ego4d_submission)
         examinations = _accept_all(predictions, arguments)
         if ego4d_submission:

@@ -43,6 +43,13 @@ class Figure:
         return "" if value is None else f"{value:{sign}.{1 if self.percent else 3}f}"
 
     @property
+    def clears_floor(self) -> bool:
+        """Whether the whole interval is better than the blind floor, if there is one."""
+        if self.floor is None:
+            return True
+        return self.high < self.floor if self.lower_is_better else self.low > self.floor
+
+    @property
     def interval(self) -> str:
         return f"{self.format(self.low)}-{self.format(self.high)}"
 

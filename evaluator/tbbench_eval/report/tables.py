@@ -75,16 +75,10 @@ def remarks(report: Report) -> list[str]:
         lines.append("Lower is better.")
     if report.floor_description:
         lines.append(f"Floor: {report.floor_description.removesuffix('.')}.")
-    lines += _floor_warning(report.headline)
+    if not report.headline.clears_floor:
+        lines.append(f"The interval of '{report.headline.label}' does not clear the blind floor.")
     sliced = [f for by in report.breakdowns.values() for figures in by.values() for f in figures]
     return lines + _interval_notes([*report.figures, *sliced])
-
-
-def _floor_warning(figure: Figure) -> list[str]:
-    if figure.floor is None:
-        return []
-    beaten = figure.high < figure.floor if figure.lower_is_better else figure.low > figure.floor
-    return [] if beaten else [f"The interval of '{figure.label}' does not clear the blind floor."]
 
 
 def _interval_notes(figures: Sequence[Figure]) -> list[str]:
