@@ -56,6 +56,7 @@ def closing_answer(reply: str) -> str:
 # By the sign that calls for them. \0 is the slot of a number, and none may be dropped.
 _MARKUP = {
     "’": ((r"[‘’]", "'"),),
+    "—": ((r"—(?<!\0—)", " - "),),
     "\r": ((r"\r\n?", "\n"),),
     "\\": (
         (r"\\n(?![a-z]{2})", "\n"),

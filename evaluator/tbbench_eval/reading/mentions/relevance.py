@@ -25,16 +25,19 @@ _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $
 _STEP_AFTER = re.compile(
     r" (?:\) )?(?:/ (?!LEFT|RIGHT|STRAIGHT|GO|;NOT|NUM\S+ (?:METER|FOOT|DEGREE|RADIAN))"
     r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|MARGIN (?!NUM)"
-    r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM))"
+    r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM)|FROM PART)"
 )
 _STEP_BEFORE = re.compile(
     r" (?:TIMES|/(?<!(?:ETER|FOOT|GREE|DIAN) /)|MARGIN(?: \w+){0,2}"
     r"|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
 )
-_PATH_IS = re.compile(r" (?:HEADING|DISTANCE|route|TURN) (?:\w+ ){0,5}BE $")
-_PREMISE = re.compile(r".* (?:USUAL|PER|SIZE(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?= )")
+_WAY_IS = re.compile(r" (?:HEADING|DISTANCE|TURN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $")
+_TO_A_PARTY = re.compile(r" (?:AWAY|(?:FROM|BETWEEN|AHEAD OF) (?:TARGET|REFERENCE|EACHOTHER))")
+_PREMISE = re.compile(
+    r".* (?:USUAL|PER|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?= )"
+)
 _PREMISE_IS_OVER = re.compile(
-    r" (?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=|;EQUALS) "
+    r" (?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=|;EQUALS|REFERENCE BE) "
     r"| (?:GO|FIT|MOVE|PAST|BE|SEE) (?:\w+ ){0,4}: $"
 )
 
@@ -65,7 +68,7 @@ def relevance(before: str, after: str, asked: Asked) -> Strength | None:
     """How surely the number is the one asked for; None where it is about something else."""
     # A user's own task may well ask for a size.
     is_own_task = asked.task not in TASKS
-    is_asked_size = after.startswith(" SIZE") and (is_own_task or _PATH_IS.search(before))
+    is_asked_size = after.startswith(" SIZE") and (is_own_task or _WAY_IS.search(before))
     if (_STEP_AFTER.match(after) and not is_asked_size) or _STEP_BEFORE.search(before[-40:]):
         return None
     if is_own_task:
@@ -74,7 +77,8 @@ def relevance(before: str, after: str, asked: Asked) -> Strength | None:
         before = before[start.end() :]
     if end := _CLAUSE_END.search(after):
         after = after[: end.start() + 1]
-    if (premise := _PREMISE.match(before)) and not _PREMISE_IS_OVER.search(before, premise.end()):
+    premise = _PREMISE.match(before)
+    if premise and not (_PREMISE_IS_OVER.search(before, premise.end()) or _TO_A_PARTY.match(after)):
         return None
     if asked.task == EGO_TRAVERSE.task:
         return _as_travel(before, after)
@@ -91,7 +95,7 @@ def _as_travel(before: str, after: str) -> Strength | None:
     is_travel = " GO " in clause or " MOVE " in clause or " DISTANCE " in before
     if _HEADWAY.search(before[-60:]):
         return None
-    if _TO_A_THING.match(after):
+    if _TO_A_THING.match(after) and not (before.endswith(" GO ") and after.startswith(" PAST")):
         return Strength.HINTED if is_travel and after.startswith(" FROM") else None
     if after.startswith(" AHEAD") and " BE " in before and not is_travel:
         return None

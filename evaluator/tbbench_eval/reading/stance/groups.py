@@ -48,7 +48,8 @@ def _continues(
         return joint != " ," or not text.endswith((";AND", ";OR"), 0, last.start)
     if joint in (" ,", " ;", " ;AND", " , ;AND"):
         # "Not behind, in front" is no list, and nor is "it turns left and goes straight".
-        goes_on = following and _LIST_JOINT.fullmatch(text, mention.end, following.start)
+        next_joint = text[mention.end : following.start] if following else ""
+        goes_on = next_joint and _LIST_JOINT.fullmatch(next_joint)
         is_all = not last.start and text[mention.end :] in (" ", " . ")
         is_pair = joint == " ;AND" and (last.is_letter or DENIED_AFTER.match(text, mention.end))
         return bool(goes_on or is_all or is_pair)

@@ -15,6 +15,11 @@ _BEFORE_AN_OBJECT = re.compile(
     "|APPROACH|FOLLOW|LEAD|FACE|BE|CROSS|CHANGE|LEAVE|GO|KEEP|FIT|STRAIGHT|SAME|SIMILAR|OPPOSITE"
     "|OTHER|SOMEONE|involving"
 )
+# "... past a car that is turning", "... of our car, which goes straight".
+_OWN_CLAUSE = re.compile(
+    r" (?:\w+ (?:, )?;WHICH|(?:OTHER|SOMEONE)(?: IT| that)?)"
+    r" (?:BE (?=IN|TO)|(?:BE )?(?:GO|MOVE|TURN|KEEP|MAKE|FACE|CHANGE|PAST) )"
+)
 _THERE_IS = re.compile(r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO) $")
 _MOVES_OR_LIES = re.compile(
     r" (?:(?!SEE|involving|depict|TARGET (?!POSS)|SOMEONE)\w+ ){0,6}"
@@ -32,6 +37,8 @@ _MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
 def is_subject(text: str, start: int, end: int) -> bool:
     """Whether the party between these two spaces is the one that its clause speaks of."""
     party, previous = text[start + 1 : end], text[text.rfind(" ", 0, start) + 1 : start]
+    if party not in SURROUNDINGS and previous != "FOR" and _OWN_CLAUSE.match(text, start):
+        return True
     if _BEFORE_AN_OBJECT.fullmatch(previous):
         there_is = _THERE_IS.search(text[max(start - 12, 0) : end + 4])
         return bool(there_is) or (previous, party) == ("BE", "TARGET")

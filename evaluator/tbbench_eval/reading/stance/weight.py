@@ -27,7 +27,7 @@ _ENDORSED = re.compile(r" (?:FIT|BEST|what happens)(?= )(?<!;NOT FIT)(?<!;NOT BE
 _CONTRAST = re.compile(r" (?:;BUT|;SO|;BECAUSE|;WHICH|[.;])(?= )")
 _ON_SCREEN = re.compile(
     r" (?:IMAGE|(?:EGO|REFERENCE) (?:POSS )?VIEW|(?:EGO|REFERENCE) POSS (?:LEFT|RIGHT)"
-    r"|(?:VIEW OF|SEE FROM) (?:EGO|REFERENCE))(?= )"
+    r"|(?:VIEW OF|SEE FROM) (?:EGO|REFERENCE)|FROM (?:EGO|REFERENCE) POSS SIDE)(?= )"
 )
 
 
@@ -76,4 +76,4 @@ def _is_on_screen(mention: Mention, phrase: str, viewer: str) -> bool:
     found = _ON_SCREEN.search(phrase)
     if not found or viewer in found[0]:
         return False
-    return mention.strength < Strength.NAMED or "VIEW" in found[0]
+    return mention.strength < Strength.NAMED or "VIEW" in found[0] or "FROM" in found[0]

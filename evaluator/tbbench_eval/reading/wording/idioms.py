@@ -26,7 +26,7 @@ _IDIOMS = {
     ";NOT": (
         (
             r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO"
-            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+ly | [,.]| FROM| ;WITHOUT))(?= )"
+            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read | [,.]| FROM| ;WITHOUT))(?= )"
             r"|;NOT (?:(?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|BOX|images|video|information|enough)"
             r"|IMAGE|images|video)",
             ";REFUSAL",
@@ -49,11 +49,16 @@ _IDIOMS = {
             "",
         ),
     ),
+    "FOLLOWED": (
+        (r"FOLLOWED(?= (?:THE )?(?:TARGET|REFERENCE|EGO))", "LEAD"),
+        ("FOLLOWED", ";THEN"),
+    ),
+    "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
     "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
     "itself": (("TARGET itself", ";BUT TARGET"),),
     "AS": (
         (
-            r" AS(?= (?:THE )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY)"
+            r" AS(?= (?:THE |A )?(?:COLOR )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY)"
             r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w))(?<!(?:SAME|LANE|DING) AS)",
             " ;WHILE",
         ),

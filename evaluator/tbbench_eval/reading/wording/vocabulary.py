@@ -49,10 +49,12 @@ CUES = {
     "BE ;NOT": "isn't, aren't, wasn't, weren't, isnt",
     "CAN ;NOT": "cannot, can't, cant, couldn't, could not, unable to, not able to, impossible to,"
     "not possible to, no way to, no way of, no way for me to, hard to, difficult to, too dark to,"
-    "too blurry to, too small to",
+    "too blurry to, too small to, too far to, too far away to, too short to, too little to,"
+    "too close to",
     ";WITHOUT": "more likely than, likelier than, better than, more plausible than, more than it,"
     "more accurate than, in preference to, not so much, without, instead of, rather than,"
-    "as opposed to, unlike, free of, clear of, well away from, separate from, far from being",
+    "as opposed to, unlike, free of, clear of, well away from, separate from, far from being,"
+    "skip~, ignore~, forgo~, forgoes, bypass~, pass~ up, miss~",
     ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
     ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
     "nope, invalid, less likely, ✗, ✘, ❌",
@@ -86,14 +88,17 @@ CUES = {
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
-    ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, followed by,"
-    "before, after, until, once",
+    ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, before,"
+    "after, until, once",
     ";CORRECTION": "actually, wait, correction, corrected, on second thought~, second look,"
     "i mean, i meant, oops, or rather, make that, in fact, in reality, reconsider~, revise~,"
     "look~ again, look~ closer, look~ more closely, look~ more carefully, closer look,"
     "closer inspection, closer examination, on reflection, upon reflection, re examine~,"
     "reexamine~, re check~, recheck~, recalculate~, re evaluate~, rethink~, hold on, hang on,"
-    "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out",
+    "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out,"
+    "too much, too high, too low, too far, too short, too long, too little, too large, too big,"
+    "let's say, make it, seems off, overestimate~, underestimate~, on review, thinking again,"
+    "think~ about it, come to think of it, after all",
     ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
     "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
     "i take that back, i take it back, i misread, i misjudged, i misspoke, never mind,"
@@ -154,7 +159,8 @@ GRAMMAR = {
     "VIEW": "view, scene, viewpoint, perspective, point of view, standpoint, vantage point, pov,"
     "frame of reference, reference frame",
     "START": "initially, initial, at first, at the start, at the beginning, first, early, earlier,"
-    "start~, begin~, began, originally, previously, first frame~",
+    "start~, begin~, began, originally, previously, first frame~, where it started,"
+    "where we started, where it began, starting point, starting position",
     "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~,final frame~",
     "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway,"
     "midway, at this point, momentarily, for a moment",
@@ -175,6 +181,9 @@ GRAMMAR = {
     "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~,"
     "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
     "most of, rest of, all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
+    "FOLLOWED": "followed by",
+    "BE START IN": "was in",
+    "BE FINISH": "is now",
 }
 
 ROAD = {
@@ -209,18 +218,23 @@ ROAD = {
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
     "taillight~, tail light~, grille, end of, plate",
     "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
-    "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~",
+    "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~,"
+    "wheels around, wheeled, wheeling, crank~, twist~, sweep~ round",
     "MAKE": "make~, doing, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
     "negotiate~, carry~ out, conduct~, undertake~, initiate~",
     "GO": "go, manage~, log~, clock~ up, goes, going, went, gone, drive~, drove, driven, travel~,"
     "proceed~, continue~, head, heads, headed, carry~, roll~, advance~, cruise~, progress~,"
-    "creep~, crept, run~, cover~, traverse~, inched, ride~, come~, came, flow~",
+    "creep~, crept, run~, cover~, traverse~, inched, ride~, come~, came, flow~, sail~, journey~,"
+    "press~ on, motor~, trace~, push~, coast~, zoom~, walk~, crawl~, navigate~",
     "MOVE": "move~, movement, motion, shift~, drift~, slide~, slid, sweep~, swept, pan~, ease~,"
-    "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~",
+    "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~,"
+    "get~ over, got over, make~ its way, made its way, work~ its way, scoot~, sidestep~, jump~,"
+    "slot~, tuck~, duck~, filter~",
     "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
-    "end~ up, transfer~, relocate~, settle~ into",
+    "end~ up, transfer~, relocate~, settle~ into, get~ into, got into",
     "CROSS": "cross~, across, straddle~, crosswise, crossways",
-    "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~",
+    "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~, give~ up, gave up,"
+    "quit~",
     "KEEP": "keep~, kept, stay~, remain~, maintain~, hold~, held, stick~, stuck, retain~,"
     "preserve~, sustain~, adhere~",
     "RETURN": "return~",
@@ -229,18 +243,21 @@ ROAD = {
     "current, original, existing",
     "HEADING": "heading~, direction of travel, line of travel, travel direction,"
     "direction of motion, direction of movement, driving direction, facing direction, direction~,"
-    "course, path, trajectory, orientation~, way~, yaw, bearing~",
+    "course, path, trajectory, orientation~, way~, yaw, bearing~, bearing",
     "FACE": "face~, point~, oriented, orientated, aimed, directed",
     "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
-    "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow",
+    "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow, coming our way,"
+    "comes our way, wrong way, other carriageway",
     "ONCOMING LANE": "oncoming traffic lane",
     "OPPOSITE": "opposite, opposed, opposing, oppose, opposes, oppositely, contrary, reverse~,"
     "antiparallel, anti parallel, counter, inverse, face to face, nose to nose, back to back",
     "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
-    "broadside, transverse, transversely, t bone, quarter turn",
+    "broadside, transverse, transversely, t bone, quarter turn, square to, square on, normal to,"
+    "t shape",
     "RIGHTANGLE": "right angle~",
     "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly,"
-    "alike, resemble~, codirectional, co directional",
+    "alike, resemble~, codirectional, co directional, little difference, no difference,"
+    "barely differ~, hardly differ~",
     "PARALLEL": "parallel, align~, alignment, in line, lined up",
     "NORTH": "north, northward~, northbound",
     "EAST": "east, eastward~, eastbound",
@@ -252,7 +269,7 @@ ROAD = {
     "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
     "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
-    "at a stop, unmoved",
+    "at a stop, unmoved, same position, same location",
 }
 
 MEASURES = {

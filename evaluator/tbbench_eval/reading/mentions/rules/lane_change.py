@@ -14,7 +14,7 @@ from tbbench_eval.reading.mentions.rules.notation import (
 )
 
 _ANY_CHANGE = "left_lane_change right_lane_change"
-_SHIFT = "(?:CHANGE|MOVE|TURN|CROSS|GO)"
+_SHIFT = "(?:CHANGE|MOVE|TURN|CROSS|GO|MAKE(?= LANE TO))"
 _BEING_IN = "(?:(?:[,:]|IT|TARGET|BE|IN|GO|LANE|out|off|TO|REFERENCE POSS|ADJACENT) ){0,7}"
 
 RULES = (
@@ -47,7 +47,7 @@ RULES = (
     ),
     described(
         "{other}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |LANE (?:IN|TO) {WHOSE})?{SIDE}",
+        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |[a-z]+ |LANE (?:IN|TO) {WHOSE})?{SIDE}",
         rf"LEAVE {SIDE} LANE|FROM {SIDE} LANE TO",
     ),
     # "Drifts left within its lane".

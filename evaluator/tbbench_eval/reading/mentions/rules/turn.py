@@ -43,7 +43,7 @@ RULES = (
     hinted("left_turn", rf"(?:TURN {GAP})?ANTICLOCKWISE"),
     hinted("right_turn", rf"(?:TURN {GAP})?CLOCKWISE"),
     hinted("go_straight", r"STRAIGHT (?:[a-z]+ )?ROAD"),
-    named("go_straight", r"(?:GO |KEEP |MOVE |HEADING )*STRAIGHT(?: AHEAD)?"),
+    named("go_straight", r"(?:GO |KEEP |MOVE |HEADING |FORWARD )*STRAIGHT(?: AHEAD)?"),
     # "Holds its course", "the heading does not change".
     described(
         "go_straight",
@@ -56,7 +56,7 @@ RULES = (
         "go_straight",
         r"(?:GO|MOVE|KEEP) (?:IN )?(?:FORWARD|AHEAD)(?! OF)|FORWARD (?:MOVE|HEADING)",
         rf"(?:GO|KEEP) (?:IN|THROUGH) {WHOSE}(?:SAME |STEADY )?(?:ROAD|HEADING|LANE)",
-        r"KEEP ITS LANE",
+        r"KEEP ITS LANE|GO IN AHEAD",
     ),
     hinted(_ANY_TURN, rf"TURN|CHANGE (?:IN |OF )?{WHOSE}HEADING|HEADING CHANGE"),
     named("{side}_turn", LONE_SIDE),
