@@ -1,0 +1,1 @@
+"""The log of `tbbench assist`, and its scores."""
