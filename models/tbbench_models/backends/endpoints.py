@@ -1,5 +1,6 @@
 """Further models of one command, such as debaters, each named in a single option."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,26 +35,27 @@ class EndpointType(click.ParamType[Endpoint]):
 class Endpoints:
     """Opens each model once, behind one cache. All share the main model's tuning, not its key."""
 
-    def __init__(self, main: ModelArguments, cache: Path) -> None:
+    def __init__(self, main: ModelArguments, cache: Path, loaded: Backend | None = None) -> None:
+        """`loaded` is the main model, where the command has opened it already."""
+        self._loaded = loaded
         self._arguments = main
         self._main = Endpoint(main["model"], main["base_url"], main["api_key_env"])
         self._cache = cache
-        self._plain: dict[Endpoint, Backend] = {}
-        self.opened: dict[Endpoint, CachedBackend] = {}
+        self._backends: dict[Endpoint, CachedBackend] = {}
 
-    def plain(self, endpoint: Endpoint | None = None) -> Backend:
-        """The back end without the cache; by default the main model."""
-        endpoint = endpoint or self._main
-        if endpoint not in self._plain:
-            arguments = self._arguments.copy()
-            arguments["model"], arguments["base_url"], arguments["api_key_env"] = endpoint
-            self._plain[endpoint] = open_backend(**arguments)
-        return self._plain[endpoint]
+    @property
+    def opened(self) -> Collection["CachedBackend"]:
+        return self._backends.values()
 
     def cached(self, endpoint: Endpoint | None = None) -> Backend:
+        """By default, the main model."""
         from tbbench_models.backends.cache import CachedBackend
 
         endpoint = endpoint or self._main
-        if endpoint not in self.opened:
-            self.opened[endpoint] = CachedBackend(self.plain(endpoint), self._cache)
-        return self.opened[endpoint]
+        if endpoint not in self._backends:
+            arguments = self._arguments.copy()
+            arguments["model"], arguments["base_url"], arguments["api_key_env"] = endpoint
+            loaded = self._loaded if endpoint == self._main else None
+            backend = loaded or open_backend(**arguments)
+            self._backends[endpoint] = CachedBackend(backend, self._cache)
+        return self._backends[endpoint]

@@ -17,8 +17,8 @@ from tbbench_models.backends.interface import Identity, Reply, Request
 DEFAULT_MAX_TOKENS = 512
 
 
-class _BadRequest(Exception):
-    pass
+class BadRequest(Exception):
+    """A fault of one request, which need not fail the rest of its batch."""
 
 
 class Generator:
@@ -58,7 +58,7 @@ class Generator:
         """Halve a batch that fails, until the fault lies with one request."""
         try:
             return self._generate(requests)
-        except (torch.OutOfMemoryError, _BadRequest) as error:
+        except (torch.OutOfMemoryError, BadRequest) as error:
             fault = str(error)
         if len(requests) == 1:
             return [Reply(error=fault)]
@@ -70,7 +70,7 @@ class Generator:
         inputs = self._encode([request for request, _ in rows])
         limit, room = requests[0].max_tokens or DEFAULT_MAX_TOKENS, self._room(inputs)
         if room < (1 if len(requests) == 1 else limit):
-            raise _BadRequest(f"the prompt overflows the model's {self._context} tokens of context")
+            raise BadRequest(f"the prompt overflows the model's {self._context} tokens of context")
         with torch.inference_mode():
             output = self._model.generate(
                 **inputs,
@@ -122,7 +122,10 @@ class Generator:
             if text or role == "user"
         ]
         prompt: str = self._processor.apply_chat_template(
-            messages, add_generation_prompt=True, tokenize=False
+            messages,
+            add_generation_prompt=not request.completion,
+            continue_final_message=request.completion,
+            tokenize=False,
         )
         return prompt
 
@@ -160,7 +163,7 @@ def _decode(jpeg: bytes) -> Image.Image:
     try:
         return Image.open(io.BytesIO(jpeg)).convert("RGB")
     except OSError as error:
-        raise _BadRequest(f"a picture cannot be decoded: {error}") from error
+        raise BadRequest(f"a picture cannot be decoded: {error}") from error
 
 
 def _configure(image_processor: Any, options: Mapping[str, object]) -> None:

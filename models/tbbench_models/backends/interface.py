@@ -17,6 +17,8 @@ class Request:
     temperature: float = 0.0
     samples: int = 1
     seed: int = 0
+    # A local model goes on writing `text` instead of replying to it. Chat servers cannot.
+    completion: bool = False
 
 
 @dataclass(frozen=True)
