@@ -7,6 +7,8 @@ import click
 
 from tbbench.command import notice
 from tbbench.errors import InputError
+from tbbench_models.assistance.options import CACHE_FILE, MethodArguments, method_options
+from tbbench_models.backends.endpoints import Endpoints
 from tbbench_models.backends.options import ModelArguments, model_options
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 @click.option("--frames", type=click.IntRange(1), help="Show this many frames of a clip.")
 @click.option("--max-tokens", type=click.IntRange(1), help="The longest answer.")
 @click.option("--temperature", type=click.FloatRange(0, 2), default=0.0)
+@method_options(online=False)
 @click.option("--openai-batch", is_flag=True, help="Write OpenAI Batch input files; ask nothing.")
 @click.option(
     "--openai-batch-mb",
@@ -62,6 +65,7 @@ def command(
     frames: int | None,
     max_tokens: int | None,
     temperature: float,
+    method: MethodArguments,
     openai_batch: bool,
     openai_batch_mb: float,
     openai_batch_results: tuple[Path, ...],
@@ -73,13 +77,15 @@ def command(
     """
     from tbbench.dataset.reader import open_dataset
     from tbbench_eval.rows import SplitRows
-    from tbbench_eval.submissions.metadata import metadata_path, write_metadata
+    from tbbench_eval.submissions.metadata import TrainingSet, metadata_path, write_metadata
     from tbbench_models.backends import open_backend
     from tbbench_models.runner import openai_batch as batch
     from tbbench_models.runner.checkpoints import checkpoint_facts
-    from tbbench_models.runner.questions import BenchmarkQuestions, Prompting
+    from tbbench_models.runner.questions import BenchmarkQuestions, Prompting, Questioner
     from tbbench_models.runner.run import Run
 
+    if method.method and options:
+        raise InputError("--method has its own prompts, so it does not go with --options")
     if blind and frames:
         raise InputError("--blind shows no frames, so it does not go with --frames")
     rows = SplitRows(open_dataset(dataset).split(config, split))
@@ -90,15 +96,23 @@ def command(
     prompting = Prompting(options, frames, blind, max_tokens, temperature, seed)
     backend = None if openai_batch or openai_batch_results else open_backend(**model)
     identity = backend.identity if backend else batch.identity(model["model"], model["base_url"])
-    run = Run(identity, rows, BenchmarkQuestions(rows, prompting), prompting, limit)
+    questioner: Questioner = BenchmarkQuestions(rows, prompting)
+    examples: list[str | TrainingSet] = []
+    if method.method:
+        from tbbench_models.assistance.socratic import SocraticQuestions
+
+        endpoints = Endpoints(model, out.with_name(CACHE_FILE), backend)
+        questioner = socratic = SocraticQuestions(rows, method, prompting, backend, endpoints)
+        prompting, examples = socratic.prompting, [*socratic.training_data]
+    run = Run(identity, rows, questioner, prompting, limit)
 
     with run.open(out, must_continue=bool(openai_batch_results)) as journal:
         write_metadata(
             out,
             journal.record,
             resumed=bool(journal.answered),
-            training="tuned" if checkpoint else None,
-            training_data=checkpoint.training_data if checkpoint else None,
+            training="tuned" if checkpoint else "few-shot" if examples else None,
+            training_data=[*(checkpoint.training_data if checkpoint else ()), *examples],
         )
         if backend:
             run.ask(backend, journal)

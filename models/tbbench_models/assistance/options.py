@@ -1,0 +1,96 @@
+"""The command-line options of the Socratic and VCLM methods."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from tbbench_models.backends.endpoints import Endpoint, EndpointType
+
+METHODS = ("socratic", "vclm")
+VCLM_FRAMES = 8
+CACHE_FILE = "assistance-cache.sqlite"
+
+
+class MethodArguments(NamedTuple):
+    """The defaults are the paper's settings."""
+
+    method: str | None = None
+    examples: int = 8
+    context_tokens: int | None = None
+    narrator: Endpoint | None = None
+    narrator_samples: int = 10
+    narrations: Path | None = None
+    videos: Path | None = None
+    samples: int | None = None
+
+
+def method_options(*, online: bool) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Add `--method` and its companions; the command gets one `method: MethodArguments`."""
+    defaults = MethodArguments()
+    options = [
+        click.option(
+            "--method",
+            type=click.Choice(METHODS),
+            default=METHODS[0] if online else None,
+            help=f"Few-shot planning from narrations; vclm also shows {VCLM_FRAMES} frames.",
+        ),
+        click.option(
+            "--examples",
+            type=click.IntRange(0),
+            default=defaults.examples,
+            help="Method: training videos in the prompt, as far as they fit.",
+        ),
+        click.option(
+            "--context-tokens",
+            type=click.IntRange(1),
+            help="Method: the context of a server's model, to trim the examples to.",
+        ),
+        click.option(
+            "--narrator",
+            type=EndpointType(),
+            help="Method: the vision-language model that narrates videos; --model by default.",
+        ),
+        click.option(
+            "--narrator-samples",
+            type=click.IntRange(1, 100),
+            default=defaults.narrator_samples,
+            help="Method: narrations drawn and clustered for each two-second clip.",
+        ),
+    ]
+    if not online:
+        options += [
+            click.option(
+                "--narrations",
+                type=click.Path(exists=True, dir_okay=False, path_type=Path),
+                help='Method: histories, as rows of {"id", "narrations"}.',
+            ),
+            click.option(
+                "--videos",
+                type=click.Path(exists=True, file_okay=False, path_type=Path),
+                help="Method: a folder of videos, named by video_id or clip_uid.",
+            ),
+            click.option(
+                "--samples",
+                type=click.IntRange(1, 5),
+                help="Method: candidates for each row; 5 for lta and 1 for vpa by default.",
+            ),
+        ]
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def gather(*arguments: Any, **values: Any) -> Any:
+            given = {name: values.pop(name) for name in MethodArguments._fields if name in values}
+            method = MethodArguments(**given)
+            if method.method is None and method != defaults:
+                name = next(name for name in given if given[name] != getattr(defaults, name))
+                raise click.UsageError(f"--{name.replace('_', '-')} needs --method")
+            return function(*arguments, method=method, **values)
+
+        for add in reversed(options):
+            add(gather)
+        return gather
+
+    return decorate
