@@ -25,7 +25,7 @@ PHRASES = (
     "{}",
     "The answer is {}.",
     "Looking at the highlighted entity in the frames, I would say {}.",
-    "Entity #1 is outlined in cyan. Judging by the road and its size, it is **{}**.",
+    "The road is dry and the view is clear. Judging by the frames, the answer is **{}**.",
 )
 BIN = Path(sys.executable).parent
 

@@ -106,6 +106,8 @@ def test_the_page_in_a_browser(root):
         assert page.locator("img").count() == 0
         assert page.evaluate("window.hacked") is None
         assert "Blind floor" in board.locator("tfoot").inner_text()
+        assert board.locator("tbody tr").first.locator(".floored").count() == 0
+        assert board.locator("tbody tr").last.locator(".floored").count() > 0
         assert "SYNTHETIC" in page.locator(".board h2").nth(1).inner_text()
         assert "34.4" in page.locator("#published").inner_text()
 

@@ -10,7 +10,6 @@ from tbbench.tasks import TASKS
 from tbbench_eval.leaderboard import published
 from tbbench_eval.leaderboard.boards import GENERATOR, RANK_RULE, Leaderboard, heading
 from tbbench_eval.leaderboard.markdown import leaderboard_markdown
-from tbbench_eval.report import Figure
 
 PAGE, JSON, MARKDOWN = "index.html", "leaderboard.json", "leaderboard.md"
 
@@ -28,7 +27,6 @@ def write_site(leaderboard: Leaderboard, out: Path) -> None:
         "leaderboard.html",
         leaderboard=leaderboard,
         heading=heading,
-        clears_floor=_clears_floor,
         published=published,
         tasks=TASKS.values(),
         rank_rule=RANK_RULE,
@@ -42,12 +40,6 @@ def write_site(leaderboard: Leaderboard, out: Path) -> None:
     }
     for name, content in contents.items():
         write_file(out / name, content)
-
-
-def _clears_floor(figure: Figure) -> bool:
-    if figure.floor is None:
-        return True
-    return figure.high < figure.floor if figure.lower_is_better else figure.low > figure.floor
 
 
 def _is_ours(path: Path) -> bool:
