@@ -33,7 +33,7 @@ MAX_ANSWER_CHARS = 1_000_000
 
 # Longer replies seldom recur, and reason aloud before they answer.
 _LONG_REPLY = 600
-_remembered_account_of = lru_cache(maxsize=1 << 15)(account_of)
+_remembered_account_of = lru_cache(maxsize=1 << 14)(account_of)
 
 
 def read_answer(

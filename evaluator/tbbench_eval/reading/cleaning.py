@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 from tbbench.tasks import spoken
 
@@ -17,6 +18,7 @@ _REASONING_OPENS = re.compile(rf"<(?i:{_REASONING_TAG}|\|begin_of_thought\|)>")
 _REASONING_CLOSES = re.compile(rf"<(?i:/{_REASONING_TAG}>|\|end_of_thought\|>|\|channel\|>final)")
 _ANSWER_OPENS = r"(?i)<answer>|final answer\W{0,3}:|\\boxed"
 _REPLY_OPENS = r"(?:ASSISTANT|[Aa]ssistant)(?::|\n|<\|end_header_id\|>|\|>)|\[/INST\]"
+_SHORT_ANSWER_CHARS = 40
 _NEXT_TURN = r"\n(?:USER|User|Human|### Human|Question|Q):|<\|im_start\|>"
 
 
@@ -26,6 +28,12 @@ def reply_of(response: str) -> tuple[str, bool]:
         turns = compiled(_REPLY_OPENS).split(response)[1:]
         response = next(filter(str.strip, turns), "" if turns else response)
         response = compiled(_NEXT_TURN).split(response, maxsplit=1)[0]
+    if "\nQuestion:" in response:
+        # A base model gives its short answer, and goes on to make up the next question.
+        answer = response.partition("\nQuestion:")[0]
+        response = answer if 0 < len(answer.strip()) <= _SHORT_ANSWER_CHARS else response
+    if not response.isascii():
+        response = compiled("[！-～]").sub(lambda wide: normalize("NFKC", wide[0]), response)
     if "<" not in response:
         return response, False
     *thoughts, reply = _REASONING_CLOSES.split(response)
@@ -69,7 +77,7 @@ _MARKUP = {
     "<": (
         (r"<(?i:(?:final_)?answer|solution|conclusion|\|begin_of_box\|)>\s*", "\nfinal answer: "),
         (r"</?(?:b|i|u|em|strong|code|span)>", ""),
-        (r"</?[A-Za-z|][A-Za-z_|/ ]{0,30}>", ".\n"),
+        (r"<[/A-Za-z|][A-Za-z_|/ ]{1,30}>", ".\n"),
     ),
     "-\0": ((r"-(?=\0)(?:(?<=is -)|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
     "```": ((r"```[a-z]*", "\n"),),
@@ -78,6 +86,7 @@ _MARKUP = {
         (r""",\s{0,20}["']units?["']:""", " "),
         (r""",\s{0,20}(?=["'][\w ]{1,40}["']\s?:)""", ".\n"),
     ),
+    "Q:": ((r"\bA:", "Answer:"),),
     "# ": ((r"(?m)^#{1,6} +([^\n]{1,40}?):?$(?=\n)", r"\1:"),),
     "*": (
         (r"\*(?:(?<=[\0a-z)] \*)(?= [\0(])|(?<=\0\*)(?=\0))", " × "),
@@ -88,7 +97,7 @@ _MARKUP = {
 }
 _PLAIN = {
     **dict.fromkeys('*`"“”‘{}$\\\ufeff\u200b', ""),
-    **dict(zip("_[]|–—‑：，。（）\xa0\u202f\t", " ():---:,.()   ", strict=True)),
+    **dict(zip("_[]|–—‑。\xa0\u202f\t", " ():---.   ", strict=True)),
 }
 
 
@@ -118,7 +127,7 @@ def without_option_list(text: str, labels: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _option_list(labels: tuple[str, ...]) -> re.Pattern[str]:
     name = "|".join(map(re.escape, sorted(map(spoken, labels), key=len, reverse=True)))
-    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+[-:✓✔✅])"
+    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+(?:[-:(<✓✔✅←](?![b-z]\))))"
     # A list has no more items than there are labels: a further one is the answer.
     others = rf"(?:[\s,;.]{{1,12}}(?:or |and )?\(?[b-z]{item}){{1,{max(len(labels) - 1, 1)}}}"
     return re.compile(rf"\(?\ba{item}(?=[\s,;.]{{1,12}}(?:or )?\(?b){others}", re.IGNORECASE)

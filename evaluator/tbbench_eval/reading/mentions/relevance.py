@@ -13,7 +13,8 @@ _CLAUSE_START = re.compile(
 _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 _BARE_BEFORE = re.compile(
-    r"(?:^|;\w+(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) =|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
+    r"(?:^|;\w+(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
+    r"|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
     r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
     r"\b.*(?:BE|[:=]|OF|AS|IN)"
     r"|(?:IT|TARGET|REFERENCE) (?:BE|[:=]|IN|BE IN)) $"
@@ -34,7 +35,8 @@ _STEP_BEFORE = re.compile(
 _WAY_IS = re.compile(r" (?:HEADING|DISTANCE|TURN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $")
 _TO_A_PARTY = re.compile(r" (?:AWAY|(?:FROM|BETWEEN|AHEAD OF) (?:TARGET|REFERENCE|EACHOTHER))")
 _PREMISE = re.compile(
-    r".* (?:USUAL|PER|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))|LANE BE|LINE BE)(?= )"
+    r".* (?:USUAL|PER|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))"
+    r"|LANE BE|LINE BE)(?= )"
 )
 _PREMISE_IS_OVER = re.compile(
     r" (?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=|;EQUALS|REFERENCE BE) "

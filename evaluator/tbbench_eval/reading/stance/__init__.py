@@ -8,11 +8,13 @@ from tbbench_eval.reading.mentions.meanings import Labels, Mention, Quantity, St
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.stance.claims import Claim, Rank, Sentence, Turn
 from tbbench_eval.reading.stance.groups import DENIED_AFTER, groups_of
-from tbbench_eval.reading.stance.parties import about_the_target
+from tbbench_eval.reading.stance.parties import about_the_target, antecedent_in
 from tbbench_eval.reading.stance.scope import Scope
 from tbbench_eval.reading.stance.weight import SEQUENCE, is_weak, rank_by_place
 from tbbench_eval.reading.wording import reworded
 
+_TURNS = {";CORRECTION": Turn.CORRECTION, ";RETRACTION": Turn.RETRACTION, ";REFUSAL": Turn.DOUBT}
+_TURN = re.compile("|".join(_TURNS))
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
@@ -21,7 +23,7 @@ _SUPPOSED_AFTER = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
     """`antecedent` is the subject of the sentence before, for which "it" may stand."""
     text = reworded(sentence, asked)
@@ -29,27 +31,31 @@ def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
     scope = Scope(text, antecedent)
     events: list[Claim | Turn] = []
     for group in groups:
-        events += scope.advance(group[0].start)
+        events += _turns(text, scope.position, group[0].start)
+        scope.advance(group[0].start)
         events += _claims(group, scope, asked, is_last=group is groups[-1])
         # Cues inside a mention are part of it: the "no" of "no change".
         scope.position = group[-1].end
-    events += scope.advance(len(text))
+    events += _turns(text, scope.position, len(text))
     if not groups and _NO_ANSWER.search(text):
         events.append(Turn.REFUSAL)
-    # A subject lasts as long as the sentences open with it or with "it".
-    passes_on = text.startswith((f" {scope.antecedent} ", " IT")) and not text.endswith("? ")
     is_sequence = bool(groups and SEQUENCE.search(text)) or (len(groups) > 1 and " ;AND " in text)
-    return Sentence(tuple(events), scope.antecedent if passes_on else "TARGET", is_sequence)
+    return Sentence(tuple(events), antecedent_in(text, antecedent), is_sequence)
+
+
+def _turns(text: str, start: int, end: int) -> list[Turn]:
+    return [_TURNS[cue] for cue in _TURN.findall(text, start, end)]
 
 
 def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) -> list[Claim]:
     text, start, end = scope.text, group[0].start, group[-1].end
     denied = scope.denies() or bool(DENIED_AFTER.match(text, end))
     is_guess = start == 0 and text[end:] == " ? "
-    if not is_guess and _is_supposed(text, end, denied):
+    is_rubric = text.startswith(" : ", end) and " ;OR " in text[start:end]  # "Left or right: ..."
+    if is_rubric or (not is_guess and _is_supposed(text, end, denied)):
         # So is what follows: "a left turn would move it to the left".
         scope.supposed = True
-    if scope.supposed or (denied and asked.unit):
+    if scope.supposed or (denied if asked.unit else scope.planning):
         return []
     kept = [
         each for mention in group if (each := about_the_target(mention, scope.subject, text, asked))

@@ -49,6 +49,16 @@ def is_subject(text: str, start: int, end: int) -> bool:
     return party not in ("ROAD", "VIEW") or bool(_MOVES_OR_LIES.match(text, end))
 
 
+def antecedent_in(text: str, earlier: str) -> str:
+    """Whom "it" means after these words: the target, unless they are about one other party."""
+    first = text[1 : text.find(" ", 1)]
+    if text.endswith("? ") or (" TARGET " in text and first != "SOMEONE"):
+        return "TARGET"
+    if first in ("REFERENCE", "EGO", "OTHER", "SOMEONE"):
+        return first
+    return earlier if first in ("", "IT", "ITS", ";THEN") else "TARGET"
+
+
 def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) -> Mention | None:
     """The mention as it bears on the question, or None where it does not."""
     if mention.is_letter or asked.task not in TASKS:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from tbbench_eval.reading.stance.claims import Rank, Turn
-from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, is_subject
+from tbbench_eval.reading.stance.claims import Rank
+from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, antecedent_in, is_subject
 
 _CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|{'|'.join(sorted(PARTIES))})(?= )")
 _PAUSES = frozenset(",:()-")
@@ -12,7 +12,6 @@ _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(
     (*_PAUSES, *_LEAVES_THE_ANSWER, ";BUT", ";SO", ";THEN", ";WHICH", ";CORRECTION", ";RETRACTION")
 )
-_TURNS = {";CORRECTION": Turn.CORRECTION, ";RETRACTION": Turn.RETRACTION, ";REFUSAL": Turn.DOUBT}
 
 
 @dataclass(slots=True)
@@ -27,20 +26,17 @@ class Scope:
     denial: str = ""
     denial_end: int = 0
     supposed: bool = False
+    planning: bool = False  # In "To determine its lane, front or front left, ...".
     hedged: bool = False
     overrides: bool = False
     concluded: bool = False
     is_first: bool = True  # Nothing is claimed yet since the start, "so" or "answer".
 
-    def advance(self, position: int) -> list[Turn]:
-        """Takes in the cues before `position`, and returns those that reach other sentences."""
-        turns = []
+    def advance(self, position: int) -> None:
+        """Takes in the cues before `position`."""
         for cue in _CUE.finditer(self.text, self.position, position + 1):
-            if cue[1] in _TURNS:
-                turns.append(_TURNS[cue[1]])
             self._take(cue[1], *cue.span())
         self.position = position
-        return turns
 
     def denies(self) -> bool:
         if self.denial != ";WITHOUT":
@@ -65,11 +61,14 @@ class Scope:
             self.supposed = True
         elif cue == ";MAYBE" or (cue == ";WOULD" and " ;IF " in self.text):
             self.hedged = True
+        elif cue == ";PLAN":
+            self.planning = True
         elif cue == ";EQUALS":
             self.overrides = True
 
     def _open_clause(self, cue: str) -> None:
         self.denial, self.supposed, self.hedged = "", False, cue == ";ALTHOUGH"
+        self.planning &= cue == ","
         if cue not in _PAUSES:
             self.concluded = cue == ";SO"
         if cue in _LEAVES_THE_ANSWER:
@@ -83,9 +82,7 @@ class Scope:
         text = self.text
         if word in PARTIES:
             if is_subject(text, start, end):
-                self.subject = word
-                if word == "TARGET" or (start == 0 and word not in SURROUNDINGS):
-                    self.antecedent = word
+                self.subject, self.planning = word, False
         elif word == "SEE":
             # "The background shows a left turn" is not about the background.
             if self.subject in SURROUNDINGS and not text.endswith("BE", 0, start):
@@ -94,4 +91,5 @@ class Scope:
             if text.endswith((",", ";AND"), 0, start):
                 self.subject = "TARGET"
         elif start == 0 or text.endswith((";THEN", ","), 0, start):
-            self.subject = self.antecedent
+            self.subject = antecedent_in(text[: start + 1], self.antecedent)
+            self.planning = False

@@ -26,7 +26,8 @@ _IDIOMS = {
     ";NOT": (
         (
             r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO"
-            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read | [,.]| FROM| ;WITHOUT))(?= )"
+            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read "
+            r"| [,.]| FROM| ;WITHOUT))(?= )"
             r"|;NOT (?:(?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|BOX|images|video|information|enough)"
             r"|IMAGE|images|video)",
             ";REFUSAL",
@@ -54,6 +55,8 @@ _IDIOMS = {
         ("FOLLOWED", ";THEN"),
     ),
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
+    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|check|understand|figure)", " ;PLAN"),),
+    "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
     "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
     "itself": (("TARGET itself", ";BUT TARGET"),),
     "AS": (

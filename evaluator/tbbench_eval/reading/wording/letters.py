@@ -16,7 +16,8 @@ _OPTIONS = ("option ", "choice ", "letter ")
 _ANSWER_OPENERS = (":", "(", "answer", "answer is", "option is", "pick", "choose")
 _NO_NOUN_FOLLOWS = re.compile(
     r" *[.,:;()!?/=\n-]| +(?:is|was|fits|matches|seems|or|and|nor|because|since|best|as|looks"
-    r"|appears|describes|does|can|cannot|would(?! (?:say|choose|pick)))\b"
+    r"|appears|describes|does|can|cannot|should|must|may|might|wins|here"
+    r"|would(?! (?:say|choose|pick)))\b"
 )
 
 

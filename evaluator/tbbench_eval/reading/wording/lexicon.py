@@ -28,22 +28,23 @@ def known_words(sentence: str, asked: Asked) -> list[str]:
     words, trie, roles = _words(sentence), _trie(asked.own_labels), _roles(asked)
     known: list[str] = []
     start, size, slots = 0, len(words), 0
+    words.append(" ")  # No phrase goes on with it.
     while start < size:
         word, end = words[start], start + 1
         node, at = trie.get(word), end
         while node:
             if "" in node:
                 word, end = node[""], at
-            node = node.get(words[at]) if at < size else None
+            node = node.get(words[at])
             at += 1
         if word == SLOT:
             word, slots = f"NUM{slots}", slots + 1
         elif end > start + 1:
             slots += words[start:end].count(SLOT)
         if word:
-            known += roles.get(word, word).split()
+            known.append(roles.get(word, word))
         start = end
-    return known
+    return " ".join(known).split()
 
 
 def _words(text: str) -> list[str]:

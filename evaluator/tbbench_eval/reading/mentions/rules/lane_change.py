@@ -84,7 +84,7 @@ RULES = (
     hinted(
         "no_change",
         r"STRAIGHT|STILL(?! OTHER| SOMEONE)|(?<=^ )STEADY",
-        r"COMPONENT VALUE (?:KEEP |BE )+(?:SAME|STEADY)",
+        rf"VALUE {GAP}(?:KEEP |BE )+(?:SAME|STEADY)",
         rf"KEEP {WHOSE}(?:STEADY |COMPONENT |SAME )*(?:VALUE|HEADING)",
         r"GO (?:IN )+(?:\w+ )?LANE|IN \w+ LANE THROUGHOUT",
     ),
@@ -95,4 +95,6 @@ RULES = (
         r"COMPONENT MOVE|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
     ),
     named("{side}_lane_change", LONE_SIDE),
+    # Any verb that the vocabulary lacks, and then "into the left lane".
+    hinted("{side}_lane_change", rf"[a-z]+ (?:OVER )?TO (?:LANE (?:IN|TO) )?{WHOSE}{SIDE}(?! OF)"),
 )
