@@ -41,8 +41,7 @@ def open_backend(
     if (folder / CHECKPOINT_FILE).is_file():
         from tbbench_models.baseline.backend import CheckpointBackend
 
-        checkpoint: Backend = CheckpointBackend(folder)
-        return checkpoint
+        return CheckpointBackend(folder, batch_size, dtype)
 
     from tbbench_models.backends.local import LocalBackend
 

@@ -8,7 +8,7 @@ import torch
 import transformers
 
 from tbbench_models.backends import Identity, Reply, Request
-from tbbench_models.backends.generation import Generator, _BadRequest
+from tbbench_models.backends.generation import BadRequest, Generator
 from tbbench_models.baseline.checkpoint import Checkpoint
 from tbbench_models.baseline.encoder import DamagedPicture, Encoder, vision_config
 from tbbench_models.baseline.network import Network, Turn
@@ -43,7 +43,7 @@ class BaselineGenerator(Generator):
         try:
             features = self._encoder.encode(jpegs) if jpegs else self._no_frames
         except DamagedPicture as error:
-            raise _BadRequest(str(error)) from error
+            raise BadRequest(str(error)) from error
         frames = torch.split(features, [len(request.images) for request in requests])
         prompts = ["\n".join(filter(None, [each.system, each.text])) for each in requests]
         layout = self._network.layout(list(map(Turn, frames, prompts)))

@@ -1,0 +1,76 @@
+"""`tbbench run` on the configs without pictures, and on a copy without answers."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from tbbench.cli import main
+from tbbench.dataset.writer import writing
+from tbbench_builders.activity.hoi import build_hoi
+from tbbench_builders.activity.lta import build_lta
+from tbbench_builders.activity.synthetic import write_activity_sources
+from tbbench_builders.activity.vpa import build_vpa
+from tbbench_eval.submissions.metadata import metadata_path, read_metadata
+from tests.support.chat_server import chat_server
+from tests.support.datasets import driving_rows, write_driving_dataset
+from tests.support.runs import read_lines, run_command
+
+
+@pytest.fixture(scope="module")
+def dataset(tmp_path_factory):
+    folder = write_driving_dataset(tmp_path_factory.mktemp("data") / "tbbench", driving_rows(1))
+    sources = write_activity_sources(tmp_path_factory.mktemp("sources"))
+    with writing(folder) as writer:
+        built = [
+            build_vpa(writer, sources["crosstask"], sources["vpa_splits"]),
+            build_lta(writer, sources["ego4d"]),
+            build_hoi(writer, sources["vidhoi"], sources["action_genome"]),
+        ]
+        writer.commit({config.name: (config.info, config.section) for config in built})
+    return folder
+
+
+def first_allowed(call):
+    """Answers with the first of what the prompt allows."""
+    allowed = {
+        kind: call.text.partition(f"Allowed {kind}:")[2].strip(" \n-").partition(end)[0]
+        for kind, end in (("steps", "\n"), ("verbs", ";"), ("nouns", ";"), ("predicates", ","))
+    }
+    if allowed["predicates"]:
+        return json.dumps([{"subject": 0, "object": 1, "predicate": allowed["predicates"]}])
+    return "1. " + (allowed["steps"] or f"{allowed['verbs']} {allowed['nouns']}")
+
+
+@pytest.mark.parametrize(
+    ("config", "split"), [("vpa", "test"), ("lta", "validation"), ("hoi", "validation")]
+)
+def test_every_config_is_asked_read_and_scored(dataset, tmp_path, config, split):
+    words = ["--config", config, "--split", split, "--limit", 6, "--json"]
+    with chat_server(first_allowed) as server:
+        result = run_command(dataset, tmp_path / "preds.jsonl", *words, server=server)
+    report = json.loads(result.stdout)
+    assert (result.exit_code, len(server.calls)) == (0, 6)
+    assert (report["missing"], report["unread"], report["partial"]) == (0, 0, True)
+    assert report["metrics"]
+
+
+def test_a_split_without_answers_or_history_says_so(dataset, tmp_path):
+    out = tmp_path / "preds.jsonl"
+    with chat_server() as server:
+        result = run_command(dataset, out, "--config", "lta", "--limit", 2, server=server)
+    assert (result.exit_code, result.stdout, len(read_lines(out))) == (0, "", 2)
+    assert "withholds the history" in result.stderr
+    assert "no answers" in result.stderr
+
+
+def test_a_run_becomes_a_submission_by_one_edit(dataset, tmp_path):
+    out = tmp_path / "entry" / "preds.jsonl"
+    with chat_server(lambda call: call.text[-20:]) as server:
+        run_command(dataset, out, "--frames", 4, server=server)
+    metadata, faults = read_metadata(metadata_path(out))
+    assert (metadata.model, metadata.frames, faults) == ("mock", 4, [])
+    stated = json.loads(metadata_path(out).read_text())
+    metadata_path(out).write_text(json.dumps({**stated, "training": "zero-shot"}))
+    result = CliRunner().invoke(main, ["check", str(out.parent), "--dataset", str(dataset)])
+    assert result.exit_code == 0, result.output
