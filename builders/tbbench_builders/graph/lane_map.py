@@ -31,8 +31,8 @@ class Placement(NamedTuple):
 class LaneMap:
     def __init__(self, lanes: Sequence[Lane]) -> None:
         self.ids = [lane.id for lane in lanes]
-        self.left_lines, left = _lines([lane.left_boundary for lane in lanes])
-        self.right_lines, right = _lines([lane.right_boundary for lane in lanes])
+        self._left_lines, left = _lines([lane.left_boundary for lane in lanes])
+        self._right_lines, right = _lines([lane.right_boundary for lane in lanes])
         rings = [np.concatenate([lane.right_boundary, lane.left_boundary[::-1]]) for lane in lanes]
         self.polygons = shapely.polygons(
             shapely.linearrings(np.concatenate(rings), indices=_owners(rings))
@@ -58,6 +58,12 @@ class LaneMap:
         inside = shapely.intersects_xy(self.polygons[lane], points[point])
         order = np.lexsort((lane[inside], point[inside]))
         return point[inside][order], lane[inside][order]
+
+    def clearance(self, lanes: Ints, points: Floats) -> Floats:
+        """Metres from each point to the nearer line of its own entry in `lanes`."""
+        lines = np.stack([self._left_lines[lanes], self._right_lines[lanes]])
+        nearer: Floats = shapely.distance(shapely.points(points), lines).min(axis=0)
+        return nearer
 
     def place(self, lanes: Ints, points: Floats) -> Placement:
         """Each point against the centreline of its own entry in `lanes`."""

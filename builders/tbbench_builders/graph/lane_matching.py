@@ -6,13 +6,14 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-import shapely
 
 from tbbench_builders.geometry import Bools, Floats, Ints, wrap
 from tbbench_builders.graph.lane_map import NO_LANE, LaneMap
 from tbbench_builders.graph.nodes import Nodes
 
 _MAX_DEGREES_OFF_LANE = 45
+# Neighbouring lanes may overlap by this much along their shared line.
+_SEAM_METERS = 0.2
 # A crossing that is undone within this time is jitter on the line.
 _SETTLING_SECONDS = 2.0
 
@@ -62,6 +63,7 @@ def match_lanes(lanes: LaneMap, nodes: Nodes, seconds: Floats, wanted: Bools) ->
     off_course = abs(wrap(nodes.world_heading[ordered[point]] - placed.heading))
     aligned = off_course < _MAX_DEGREES_OFF_LANE
     point, lane, offset = point[aligned], lane[aligned], placed.offset[aligned]
+    clearance = lanes.clearance(lane, nodes.world_position[ordered[point]])
     _, starts, counts = np.unique(point, return_index=True, return_counts=True)
     node = ordered[point[starts]]
     follows = (np.diff(nodes.entity[node], prepend=-1) == 0) & (
@@ -78,15 +80,12 @@ def match_lanes(lanes: LaneMap, nodes: Nodes, seconds: Floats, wanted: Bools) ->
     _mark_jitter(step, nodes.entity[node], seconds[nodes.frame[node]])
 
     matches = LaneMatches.unmatched(len(nodes.frame))
-    centers = shapely.points(nodes.world_position[node])
     matches.lane[node], matches.step[node], matches.offset[node] = route, step, offset[chosen]
-    matches.clearance[node] = np.minimum(
-        shapely.distance(centers, lanes.left_lines[route]),
-        shapely.distance(centers, lanes.right_lines[route]),
-    )
+    matches.clearance[node] = clearance[chosen]
     matches.in_junction[node] = lanes.in_junction[route]
     matches.on_turn[node] = lanes.turning[route]
-    matches.on_fork[node] = np.bincount(point, ~lanes.in_junction[lane])[point[starts]] > 1
+    well_inside = ~lanes.in_junction[lane] & (clearance > _SEAM_METERS)
+    matches.on_fork[node] = np.bincount(point, well_inside)[point[starts]] > 1
     return matches
 
 

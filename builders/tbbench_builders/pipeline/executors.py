@@ -16,6 +16,14 @@ R = TypeVar("R")
 # Starting workers costs about this long, so shorter work is done without them.
 _SECONDS_BEFORE_WORKERS = 1.0
 _MAX_BATCH = 32
+_PRIVATE_RAY = {
+    # Despite its name, this makes Ray listen on loopback only, on every system.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # Ray asks cloud metadata services where it runs even so; a dead proxy stops that.
+    "http_proxy": "http://127.0.0.1:9",
+    "no_proxy": "127.0.0.1,localhost",
+}
 
 
 @dataclass(frozen=True)
@@ -52,14 +60,23 @@ class Executor:
         return seconds < _SECONDS_BEFORE_WORKERS or remaining < 3 * _SECONDS_BEFORE_WORKERS
 
     def _on_ray(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-        import ray
-
-        if not ray.is_initialized():
-            os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-            ray.init(include_dashboard=False, log_to_driver=False)
+        ray = _connect_to_ray()
         remote, shared = ray.remote(_run_batch), ray.put(function)
         jobs = self.jobs or max(1, int(ray.cluster_resources().get("CPU", 1)))
         yield from _in_order(lambda batch: remote.remote(shared, batch), ray.get, items, jobs)
+
+
+def _connect_to_ray() -> Any:
+    """Join the cluster that RAY_ADDRESS names, or start one that stays on this machine."""
+    from unittest.mock import patch
+
+    private = "RAY_ADDRESS" not in os.environ
+    with patch.dict(os.environ, _PRIVATE_RAY if private else {}):
+        import ray
+
+        if not ray.is_initialized():
+            ray.init("local" if private else None, include_dashboard=False, log_to_driver=False)
+    return ray
 
 
 def _in_order(

@@ -1,0 +1,91 @@
+"""Pictures: the builder against opening, drawing on, resizing and saving each with Pillow.
+
+    python benchmarks/build_pictures.py KITTI_FOLDER AV2_FRONT_CAMERA.jpg
+
+One core, the default size and the same JPEG quality. KITTI uses its own pictures. The Argoverse 2
+cases show the given real picture in every frame of generated logs, with as many rows a log as the
+paper's recipes take from the 850 labelled logs.
+"""
+
+import io
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from tbbench.tasks import ENTITY_COLORS
+from tbbench_builders.graph.nodes import make_nodes
+from tbbench_builders.pipeline.candidates import label_scene
+from tbbench_builders.pipeline.pictures import plan_pictures, write_pictures
+from tbbench_builders.rendering import JPEG_QUALITY, Renderer
+from tbbench_builders.rules import RULES, Screening
+from tbbench_builders.sources import find_scenes
+from tbbench_builders.synthetic import generate_drive, write_av2
+
+SIZE = 1024
+# Clips a log, halved because a generated log is half as long as a real one.
+CLIPS_A_LOG = {"tb-250k": 79_500 // 637 // 2, "tb-100k": 40_000 // 637 // 2, "tb-bench": 3}
+
+
+def with_pillow(scene, nodes, candidates):
+    plan, _ = plan_pictures(nodes, candidates)
+    wireframes = Renderer(scene, nodes, 10**6).wireframes(np.arange(len(nodes.frame)))
+    started = time.process_time()
+    for frame, *marked in plan.tolist():
+        picture = Image.open(scene.images[frame]).convert("RGB")
+        draw = ImageDraw.Draw(picture)
+        for node, (_, color) in zip(marked, ENTITY_COLORS, strict=True):
+            for edge in wireframes[node] / 16 if nodes.entity[node] else ():
+                draw.line(edge.ravel().tolist(), color, 3)
+        scale = SIZE / max(picture.size)
+        resized = picture.resize([round(side * scale) for side in picture.size])
+        resized.save(io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
+    return len(plan), time.process_time() - started
+
+
+def compare(title, cases):
+    count = theirs = ours = 0
+    for scene, candidates in cases:
+        nodes = make_nodes(scene)
+        pictures, seconds = with_pillow(scene, nodes, candidates)
+        started = time.process_time()
+        write_pictures(scene, nodes, candidates, SIZE, io.BytesIO())
+        count, theirs, ours = (
+            count + pictures,
+            theirs + seconds,
+            ours + time.process_time() - started,
+        )
+    rates = f"Pillow {count / theirs:.0f}/s, tbbench {count / ours:.0f}/s"
+    print(f"{title}: {count:,} pictures, {rates}: {theirs / ours:.1f}x")
+
+
+def main():
+    kitti = [
+        (f.read(), label_scene(f, RULES, Screening(), True).candidates)
+        for f in find_scenes("kitti", sys.argv[1])
+    ]
+    compare("KITTI, every question", [case for case in kitti if len(case[1])])
+    with tempfile.TemporaryDirectory() as folder:
+        write_av2([generate_drive(seed) for seed in range(4)], Path(folder), images=False)
+        logs = [
+            (f.read(), label_scene(f, RULES, Screening(), False).candidates)
+            for f in find_scenes("av2", folder)
+        ]
+    random = np.random.default_rng(0)
+    for recipe, clips in CLIPS_A_LOG.items():
+        cases = [
+            (
+                replace(scene, images=(Path(sys.argv[2]),) * len(scene.frames)),
+                random.choice(found[found["clip"]], clips, replace=False),
+            )
+            for scene, found in logs
+        ]
+        compare(f"Argoverse 2, as dense as {recipe}", cases)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""Recipes, selection, the split and the statistics."""
+
+import json
+import shutil
+from collections import Counter
+
+import pytest
+
+from tbbench.tasks import TASKS
+from tbbench_builders import synthetic
+from tbbench_builders.pipeline.hashing import side_of
+from tbbench_builders.recipes import load_recipe
+from tests.support.building import built, rows_in, run_build, tbbench
+from tests.support.datasets import driving_rows, write_driving_dataset
+
+PAPER_RECIPES = ("--recipe", "tb-bench", "--recipe", "tb-100k", "--recipe", "tb-250k")
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    root = tmp_path_factory.mktemp("many")
+    drives = [synthetic.generate_drive(seed) for seed in range(36)]
+    synthetic.write_av2(drives, root / "av2", images=False)
+    synthetic.write_kitti(drives[:24], root / "kitti", images=False)
+    synthetic.write_once(drives[24:], root / "once", images=False)
+    return {name: root / name for name in ("av2", "kitti", "once")}
+
+
+@pytest.fixture(scope="module")
+def paper_sets(sources, tmp_path_factory):
+    out = tmp_path_factory.mktemp("paper")
+    return out, run_build(sources, out, *PAPER_RECIPES, "--no-images", "--jobs", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "totals"),
+    [
+        ("tb-bench", [250] * 8),
+        ("tb-100k", [10000, 30000, 30000, 20000, 1500, 1500, 1500, 15500]),
+        ("tb-250k", [34721, 69750, 69752, 50000, 1500, 1500, 1500, 25000]),
+    ],
+)
+def test_the_papers_counts(name, totals):
+    assert [sum(load_recipe(name).tasks[task].counts.values()) for task in TASKS] == totals
+
+
+def test_no_drive_is_on_both_sides_and_sources_keep_to_their_tasks(paper_sets):
+    out, _ = paper_sets
+    test, small, large = (rows_in(out, config) for config in ("default", "tb-100k", "tb-250k"))
+    assert not {row["group"] for row in test} & {row["group"] for row in small + large}
+    for row in test + small:
+        from_av2 = len(row["scene"]) == 36
+        assert from_av2 == (len(row["frames"]) == 8)
+
+
+def test_a_drives_side_never_changes():
+    drives = ["2011_09_26_drive_0005_sync", "once-000027", "once-000076"]
+    drives += ["7fab2350-7eaf-3b7e-a39d-6937a4c1bede", "adcf7d18-0510-35b0-a2fa-b4cea13a6d76"]
+    assert [side_of(drive) for drive in drives] == ["train", "test", "test", "test", "train"]
+    assert sum(side_of(str(n)) == "test" for n in range(4000)) == pytest.approx(1000, abs=80)
+
+
+def test_counts_are_met_or_the_shortfall_is_reported_and_never_filled(paper_sets):
+    out, result = paper_sets
+    rows, recipe = rows_in(out), load_recipe("tb-bench")
+    counts = Counter((row["task"], row["answer"] if row["choices"] else "number") for row in rows)
+    assert len({row["id"] for row in rows}) == len(rows)
+    assert (counts["relative_distance", "number"], counts["spatial_reasoning", "back"]) == (250, 61)
+    for task, entry in recipe.tasks.items():
+        for label, wanted in entry.counts.items():
+            assert counts[task, label] == wanted or (
+                counts[task, label] < wanted
+                and f"{label} {counts[task, label]} of {wanted}" in result.stderr
+            )
+    assert result.stderr.index("expect about") < result.stderr.index("fall short")
+
+
+def test_test_rows_are_spread_over_events_and_drives(paper_sets):
+    rows = rows_in(paper_sets[0])
+    events = Counter(
+        (r["task"], r["scene"], r["target"], r["answer"])
+        for r in rows
+        if "_lane_change" in r["answer"] or "_turn" in r["answer"]
+    )
+    assert 0 < max(events.values()) <= 3
+    distances = Counter(row["group"] for row in rows if row["task"] == "relative_distance")
+    assert len(distances) > 5
+    assert max(distances.values()) < 1.5 * 250 / len(distances)
+
+
+def test_kitti_is_not_split_without_the_devkits_mapping(sources, tmp_path):
+    folder = shutil.copytree(
+        sources["kitti"], tmp_path / "kitti", ignore=shutil.ignore_patterns("mapping")
+    )
+    result = run_build({"kitti": folder}, tmp_path / "out", "--no-images")
+    assert (result.exit_code, "train_mapping.txt" in result.stderr) == (2, True)
+    built({"kitti": folder}, tmp_path / "out", "--no-images", "--recipe", "all")
+    assert len({row["group"] for row in rows_in(tmp_path / "out")}) == 1
+
+
+def test_training_beside_recipe_all_is_flagged(sources, tmp_path):
+    options = ("--no-images", "--recipe", "all", "--recipe", "tb-100k")
+    assert "Do not train on one" in run_build({"once": sources["once"]}, tmp_path, *options).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("split = ", "recipe.toml: Invalid value"),
+        ("[screening]\nmin_pixel = 3", "unknown field `min_pixel`"),
+        ("[tasks.turning]", "names task 'turning'"),
+        ("[tasks.ego_turning]\ncounts.left = 3", "it has go_straight, left_turn, right_turn"),
+        ("[tasks.ego_turning]\ncounts.left_turn = -1", ">= 0"),
+        ('config = "../elsewhere"', "$.config"),
+        ('config = "vpa"', "is taken"),
+        ("format = 2", "newer tbbench"),
+    ],
+)
+def test_a_bad_recipe_names_its_fault(sources, tmp_path, text, message):
+    (tmp_path / "recipe.toml").write_text(text)
+    result = run_build(sources, tmp_path / "out", "--recipe", tmp_path / "recipe.toml")
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_the_card_carries_what_stats_shows(paper_sets):
+    out, _ = paper_sets
+    (stats,) = json.loads(tbbench("stats", out, "--config", "default", "--json").stdout)["splits"]
+    assert sum(label["rows"] for label in stats["labels"]) == stats["rows"] == len(rows_in(out))
+    assert stats["drops"]["other_turning"]["not_moving"] > 0
+    card, text = (out / "README.md").read_text(), tbbench("stats", out).stdout
+    for words in (stats["digest"], "Shortcut audit", "not_moving", "SYNTHETIC"):
+        assert (words in card, words in text) == (True, True)
+
+
+def test_the_audit_finds_planted_shortcuts(tmp_path):
+    rows = driving_rows(120, images=False)
+    for row in rows:
+        if row["task"] == "ego_turning":
+            row["choices"].sort(key=lambda label, row=row: label != row["answer"])
+        if row["task"] == "other_turning":
+            row["question"] += " " * len(row["answer"])
+    write_driving_dataset(tmp_path, rows)
+    (stats,) = json.loads(tbbench("stats", tmp_path, "--json").stdout)["splits"]
+    audit = {shortcut["task"]: shortcut for shortcut in stats["shortcuts"]}
+    assert (audit["ego_turning"]["option_position"], audit["other_turning"]["question_text"]) == (
+        100,
+        100,
+    )
+    assert audit["ego_turning"]["question_text"] < 45
+    assert audit["other_turning"]["option_position"] < 60

@@ -1,0 +1,161 @@
+"""Source folders as people really have them, and damaged ones."""
+
+import json
+
+import pytest
+
+from tbbench.errors import InputError
+from tbbench_builders.demo.dataset import RECIPE
+from tbbench_builders.sources import SOURCES, find_scenes
+from tests.support.building import all_rows, built, published, rows_in, run_build
+
+
+@pytest.mark.parametrize(
+    ("source", "places"),
+    [
+        ("kitti", [".", "training", "training/label_2", "training/image_2", ".."]),
+        ("kitti_tracking", ["training", "training/oxts", ".."]),
+        ("once", ["data", ".."]),
+        ("av2", ["sensor", ".."]),
+    ],
+)
+def test_a_source_is_found_from_above_and_below(drive_sources, source, places):
+    def found(folder):
+        return [(files.name, files.drive, files.source) for files in find_scenes(source, folder)]
+
+    for place in places:
+        assert found(drive_sources[source] / place) == found(drive_sources[source])
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_a_wrong_folder_says_what_was_expected(drive_sources, tmp_path, source):
+    wrong = drive_sources["once" if source != "once" else "kitti"]
+    for folder in (wrong, tmp_path / "absent"):
+        result = run_build({source: folder}, tmp_path / "out")
+        assert (result.exit_code, "expected" in result.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_windows_text_macos_litter_and_links_change_nothing(
+    drive_sources, own_copy, tmp_path, source
+):
+    folder = own_copy(source)
+    for path in list(folder.rglob("*")):
+        if path.suffix in (".txt", ".json"):
+            path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+        path.with_name(f"._{path.name}").write_bytes(b"\x00\x05\x16\x07")
+        litter = folder / "__MACOSX" / path.relative_to(folder)
+        litter.mkdir(parents=True) if path.is_dir() else None
+    link = tmp_path / "link"
+    link.symlink_to(folder)
+    for name, place in [("clean", drive_sources[source]), ("messy", link)]:
+        built({source: place}, tmp_path / name, "--recipe", RECIPE)
+    assert published(tmp_path / "messy") == published(tmp_path / "clean")
+
+
+def test_kitti_archives_unpacked_into_folders_of_their_own(drive_sources, own_copy, tmp_path):
+    folder = own_copy("kitti")
+    for part in ("label_2", "calib", "image_2"):
+        (folder / f"data_object_{part}/training").mkdir(parents=True)
+        (folder / "training" / part).rename(folder / f"data_object_{part}/training" / part)
+    (folder / "devkit_object").mkdir()
+    (folder / "mapping").rename(folder / "devkit_object/mapping")
+    built({"kitti": folder}, tmp_path / "apart", "--recipe", "all")
+    built({"kitti": drive_sources["kitti"]}, tmp_path / "whole", "--recipe", "all")
+    assert rows_in(tmp_path / "apart") == rows_in(tmp_path / "whole")
+
+
+def half(data):
+    return data[: len(data) // 2]
+
+
+def in_line_two(old, new):
+    def change(data):
+        first, second, rest = data.split(b"\n", 2)
+        return b"\n".join([first, second.replace(old, new, 1), rest])
+
+    return change
+
+
+@pytest.mark.parametrize(
+    ("source", "pattern", "damage", "message"),
+    [
+        ("kitti", "label_2/*.txt", in_line_two(b".", b"x"), "line 2: could not convert"),
+        ("kitti", "label_2/*.txt", in_line_two(b" ", b""), "line 2: 14 fields"),
+        (
+            "kitti",
+            "label_2/*.txt",
+            lambda data: data.split(b"\n")[0][:-1],
+            "line 1: the file is cut off",
+        ),
+        ("kitti", "label_2/*.txt", lambda data: b"\xff" + data, "can't decode"),
+        ("kitti", "calib/*.txt", lambda data: data[:50], "no P2 line"),
+        ("kitti", "image_2/*.png", half, "damaged or cut off"),
+        ("kitti", "image_2/*.png", lambda data: b"", "cannot identify"),
+        (
+            "kitti_tracking",
+            "oxts/*.txt",
+            lambda data: b"".join(data.splitlines(True)[:9]),
+            "line 10: the file ends",
+        ),
+        (
+            "kitti_tracking",
+            "label_02/*.txt",
+            lambda data: b"-" + data,
+            "line 1: '-0' is not a frame",
+        ),
+        ("kitti_tracking", "label_02/*.txt", lambda data: data + data, "twice"),
+        ("once", "data/*/*.json", half, "line 1"),
+        ("once", "data/*/*.json", lambda data: data.replace(b"cam03", b"cam01"), "cam03"),
+        ("av2", "annotations.feather", half, "Arrow"),
+        ("av2", "city_SE3_egovehicle.feather", lambda data: b"", "too small"),
+        ("av2", "log_map_archive_*.json", half, "line 1"),
+        ("av2", "intrinsics.feather", None, "missing"),
+    ],
+)
+def test_a_damaged_file_is_named_and_costs_only_its_scene(
+    own_copy, tmp_path, source, pattern, damage, message
+):
+    folder = own_copy(source)
+    path = min(folder.rglob(pattern))
+    path.write_bytes(damage(path.read_bytes())) if damage else path.unlink()
+    images = [] if path.suffix == ".png" else ["--no-images"]
+    result = run_build({source: folder}, tmp_path / "out", "--recipe", "all", *images)
+    (loss,) = json.loads(result.stdout)["losses"]
+    assert (result.exit_code, str(path) in loss, loss in result.stderr) == (2, True, True)
+    assert message in loss
+    card = (tmp_path / "out/README.md").read_text()
+    assert path.name in card.replace("\\", "")
+    assert str(tmp_path) not in card.replace("\\", "")
+    assert rows_in(tmp_path / "out")
+
+
+def test_a_cut_off_jpeg_costs_only_the_rows_that_show_it(own_copy, tmp_path):
+    folder = own_copy("once")
+    every = all_rows({"once": folder}, tmp_path / "every")
+    frame = every[0]["frames"][0]
+    (path,) = folder.rglob(f"{frame}.jpg")
+    path.write_bytes(half(path.read_bytes()))
+    result = run_build({"once": folder}, tmp_path / "out", "--recipe", "all")
+    assert (result.exit_code, str(path) in result.stderr) == (2, True)
+    kept = [row["id"] for row in rows_in(tmp_path / "out")]
+    assert kept == [row["id"] for row in every if row["frames"] != [frame]]
+
+
+def test_once_frames_without_usable_labels_are_passed_over(own_copy):
+    files = find_scenes("once", own_copy("once"))[0]
+    before = files.read().frames
+    sequence = json.loads(files.annotations[0].read_text())
+    first, second, *_ = (frame for frame in sequence["frames"] if "annos" in frame)
+    del first["annos"]["names"]
+    second["annos"]["boxes_3d"] = []
+    files.annotations[0].write_text(json.dumps(sequence))
+    assert files.read().frames == before[2:]
+
+
+def test_a_cut_off_devkit_mapping_is_refused(own_copy):
+    folder = own_copy("kitti")
+    (folder / "mapping/train_rand.txt").write_text("1,2")
+    with pytest.raises(InputError, match=r"train_rand\.txt"):
+        find_scenes("kitti", folder)

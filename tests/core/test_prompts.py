@@ -1,0 +1,37 @@
+from tbbench.prompts.driving import driving_prompt
+from tbbench.tables import escape_markdown, format_table
+from tbbench.tasks import LANE_TO_EGO
+
+
+def test_options_are_lettered_in_the_rows_order():
+    question = "What is the spatial relation of Entity #2 to Entity #1?"
+    assert driving_prompt("spatial_reasoning", question, ["front_left", "back"], frames=1) == (
+        "The image comes from the ego-vehicle's front camera. "
+        "Entity #1 is marked with a cyan 3D box. Entity #2 is marked with a magenta 3D box.\n"
+        f"{question}\nOptions:\nA. front left,\nB. back"
+    )
+
+
+def test_numbers_get_the_papers_format_line():
+    question = "What is the angle between Entity #1 and the self-car, in degrees?"
+    prompt = driving_prompt("orientation_reasoning", question, [], frames=1)
+    assert prompt.endswith(f"{question}\nAnswer in xx.x degrees format.")
+    assert "magenta" not in prompt
+
+
+def test_the_lane_question_lists_its_options_once():
+    question = LANE_TO_EGO.templates[0].format(target="Entity #1")
+    for options in (True, False):
+        prompt = driving_prompt(
+            LANE_TO_EGO.task, question, LANE_TO_EGO.labels, frames=8, options=options
+        )
+        assert prompt.count("Options:") == 1
+        assert prompt.endswith(question) != options
+
+
+def test_text_stays_text_in_tables():
+    assert (
+        escape_markdown("<b>_a_</b> front_left | [x](y)")
+        == r"\<b\>\_a\_\</b\> front_left \| \[x\](y)"
+    )
+    assert "\x1b" not in format_table(["name"], [["\x1b[2Jhello"]])
