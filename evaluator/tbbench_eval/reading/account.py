@@ -65,7 +65,8 @@ def account_of(masked: str, asked: Asked) -> Account:
                 corrected, standing = corrected or bool(standing), []
             else:
                 otherwise = "refusal"
-                if event is Turn.REFUSAL or not any(map(_outlasts_doubt, standing[-_RECENT:])):
+                is_firm = any(_outlasts_doubt(each, sentence) for each in standing[-_RECENT:])
+                if event is Turn.REFUSAL or (event is Turn.DOUBT and not is_firm):
                     standing = []
         first_number += sentence.count(SLOT)
 
@@ -74,7 +75,7 @@ def account_of(masked: str, asked: Asked) -> Account:
     elif (
         standing
         and not events
-        and text[-1:].isalpha()
+        and text.rstrip()[-1:].isalpha()
         and not any(each.claim.rank for each in standing)
     ):
         # The last sentence has no end, and hints before it were only on the way to an answer.
@@ -83,26 +84,39 @@ def account_of(masked: str, asked: Asked) -> Account:
     return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
 
 
-def _outlasts_doubt(placed: Placed) -> bool:
-    """A later "I cannot tell" ends a hedged guess or half an answer, but not a firm one."""
+def _outlasts_doubt(placed: Placed, doubt: str) -> bool:
+    """An "I cannot tell" ends a hedged guess, and half an answer in its own sentence."""
     claim = placed.claim
-    return claim.rank > Rank.WEAK and (claim.meaning.is_exact or claim.denied)
+    is_half = placed.sentence == doubt and not (claim.meaning.is_exact or claim.denied)
+    return claim.rank > Rank.WEAK and not is_half
 
 
 def _outlasts_a_cut(placed: Placed) -> bool:
     claim = placed.claim
-    return claim.rank > Rank.PLAIN or (claim.rank == Rank.PLAIN and claim.named)
+    return claim.rank > Rank.WEAK and (
+        claim.named or (claim.rank > Rank.PLAIN and not claim.opens_prose)
+    )
 
 
 def _by_rank(standing: list[Placed], tells_a_sequence: bool) -> list[list[Placed]]:
     if len(standing) < 2:
         return [standing] if standing else []
+    last = next((each.sentence for each in reversed(standing) if each.claim.rank), "")
+    standing = [each if each.sentence == last else _plain_if_prose(each) for each in standing]
     if any(placed.claim.party in ("TARGET", "REFERENCE") for placed in standing):
         standing = list(map(_weak_if_of_someone, standing))
     if tells_a_sequence:
         standing = _without_uneventful_phases(standing)
     standing.sort(key=lambda placed: -placed.claim.rank)
     return [list(rank) for _, rank in groupby(standing, lambda placed: placed.claim.rank)]
+
+
+def _plain_if_prose(placed: Placed) -> Placed:
+    """An "Answer:" before an explanation does not choose the first thing that it mentions."""
+    claim = placed.claim
+    if not claim.opens_prose:
+        return placed
+    return placed._replace(claim=claim._replace(rank=min(claim.rank, Rank.PLAIN)))
 
 
 def _weak_if_of_someone(placed: Placed) -> Placed:
@@ -113,12 +127,15 @@ def _weak_if_of_someone(placed: Placed) -> Placed:
     return placed._replace(claim=claim)
 
 
+def _is_narrated(claim: Claim) -> bool:
+    is_prose = claim.rank == Rank.PLAIN or (claim.rank > Rank.PLAIN and claim.opens_prose)
+    return is_prose and not claim.denied
+
+
 def _without_uneventful_phases(standing: list[Placed]) -> list[Placed]:
-    """Makes one left turn of "It drives straight. Then it turns left."."""
+    """A vehicle that drives straight and then turns left has made a left turn."""
     labels = [
-        claim.meaning.usual
-        if claim.rank == Rank.PLAIN and not claim.denied and isinstance(claim.meaning, Labels)
-        else None
+        claim.meaning.usual if _is_narrated(claim) and isinstance(claim.meaning, Labels) else None
         for claim, *_ in standing
     ]
     if UNEVENTFUL.issuperset(filter(None, labels)):

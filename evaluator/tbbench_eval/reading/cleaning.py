@@ -17,8 +17,8 @@ _REASONING_TAG = "(?:think(?:ing)?|thought|reason(?:ing)?|analysis|scratchpad|re
 _REASONING_OPENS = re.compile(rf"<(?i:{_REASONING_TAG}|\|begin_of_thought\|)>")
 _REASONING_CLOSES = re.compile(rf"<(?i:/{_REASONING_TAG}>|\|end_of_thought\|>|\|channel\|>final)")
 _ANSWER_OPENS = r"(?i)<answer>|final answer\W{0,3}:|\\boxed"
-_REPLY_OPENS = r"(?:ASSISTANT|[Aa]ssistant)(?::|\n|<\|end_header_id\|>|\|>)|\[/INST\]"
-_SHORT_ANSWER_CHARS = 40
+_REPLY_OPENS = r"(?:ASSISTANT|(?<!helpful )[Aa]ssistant)(?::|\n|<\|end_header_id\|>|\|>)|\[/INST\]"
+_SHORT_ANSWER_CHARS = 50
 _NEXT_TURN = r"\n(?:USER|User|Human|### Human|Question|Q):|<\|im_start\|>"
 
 
@@ -28,14 +28,15 @@ def reply_of(response: str) -> tuple[str, bool]:
         turns = compiled(_REPLY_OPENS).split(response)[1:]
         response = next(filter(str.strip, turns), "" if turns else response)
         response = compiled(_NEXT_TURN).split(response, maxsplit=1)[0]
-    if "\nQuestion:" in response:
-        # A base model gives its short answer, and goes on to make up the next question.
-        answer = response.partition("\nQuestion:")[0]
-        response = answer if 0 < len(answer.strip()) <= _SHORT_ANSWER_CHARS else response
+    # A base model gives its short answer, and goes on to make up the next question.
+    if "\nQuestion:" in response[:_SHORT_ANSWER_CHARS]:
+        response = response.partition("\nQuestion:")[0].strip() or response
     if not response.isascii():
         response = compiled("[！-～]").sub(lambda wide: normalize("NFKC", wide[0]), response)
-    if "<" not in response:
-        return response, False
+    return _without_reasoning(response) if "<" in response else (response, False)
+
+
+def _without_reasoning(response: str) -> tuple[str, bool]:
     *thoughts, reply = _REASONING_CLOSES.split(response)
     if thoughts and (opening := _REASONING_OPENS.search(thoughts[0])) and opening.start():
         # Some models answer first and reason afterwards.
@@ -77,7 +78,7 @@ _MARKUP = {
     "<": (
         (r"<(?i:(?:final_)?answer|solution|conclusion|\|begin_of_box\|)>\s*", "\nfinal answer: "),
         (r"</?(?:b|i|u|em|strong|code|span)>", ""),
-        (r"<[/A-Za-z|][A-Za-z_|/ ]{1,30}>", ".\n"),
+        (r"<[/A-Za-z|][A-Za-z_|/]{1,30}>", "\n"),
     ),
     "-\0": ((r"-(?=\0)(?:(?<=is -)|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
     "```": ((r"```[a-z]*", "\n"),),
@@ -103,7 +104,7 @@ _PLAIN = {
 
 def without_markup(text: str) -> str:
     """Plain text. Answer tags and boxes become "final answer:", and JSON fields sentences."""
-    if "\n" in text:
+    if text.startswith(("- ", "1. ", "1) ")):
         text = f"\n{text}"
     for sign, replacements in _MARKUP.items():
         if sign in text:
@@ -127,7 +128,7 @@ def without_option_list(text: str, labels: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _option_list(labels: tuple[str, ...]) -> re.Pattern[str]:
     name = "|".join(map(re.escape, sorted(map(spoken, labels), key=len, reverse=True)))
-    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+(?:[-:(<✓✔✅←](?![b-z]\))))"
+    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+[-:(<✓✔✅←](?![b-z]\)))"
     # A list has no more items than there are labels: a further one is the answer.
     others = rf"(?:[\s,;.]{{1,12}}(?:or |and )?\(?[b-z]{item}){{1,{max(len(labels) - 1, 1)}}}"
     return re.compile(rf"\(?\ba{item}(?=[\s,;.]{{1,12}}(?:or )?\(?b){others}", re.IGNORECASE)
@@ -153,7 +154,7 @@ def sentences(text: str) -> list[str]:
 
 
 _DANGLING = re.compile(
-    "an?|the|to|of|and|or|but|is|are|be|in|on|at|by|with|from|that|which|its?|as|than|so|if|we"
+    "an?|the|to|of|and|or|but|is|are|be|in|at|by|with|from|that|which|its|as|than|if|we"
     "|about|approximately|roughly|around|would|because|since|then|while|appears|seems"
     "|It?|Entity|The|This|So|Then|Therefore|However|.*[,:(=×-]"
 )

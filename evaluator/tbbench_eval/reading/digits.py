@@ -9,11 +9,11 @@ from tbbench_eval.reading.question import Asked
 SLOT = "\x00"
 
 _NUMBER = (
-    r"[0-9.](?<!\d\d)(?:(?<=\d)|(?=\d)(?<![\w.)*]\.))"
+    r"[0-9.](?<!\d\d)(?:(?<=\d)|(?=\d)(?<![\w.)]\.))"
     # Not the number of an entity or an option,
     r"(?!(?:(?<=#[12]|y[12])|(?<=# [12])|(?<=ntity[ _][12]|NTITY [12]|ption [1-6]))(?!\d))"
     # nor that of an item in a list.
-    r"(?![.)] \D(?:(?<=\n....)|(?<=^....)[^\n]{0,400}+\n))"
+    r"(?![.)] \D(?:(?<=\n....)|(?<=^....)[^\n]{0,400}+\n|(?<=1...)[^\n]{0,400}+\s++2[.)] ))"
     r"\d*+(?:[.,]\d++)*+(?:e[+-]?\d\d?\b)?+"
 )
 _ANY_NUMBER = re.compile(f"({_NUMBER})")

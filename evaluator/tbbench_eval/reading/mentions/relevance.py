@@ -14,12 +14,13 @@ _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 _BARE_BEFORE = re.compile(
     r"(?:^|;\w+(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
-    r"|NEARLY|GO|NUM\S+ [,.]|(?:DISTANCE|ANGLE) -"
+    r"|NEARLY|GO|,|NUM\S+ \.|(?:DISTANCE|ANGLE) -"
     r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
     r"\b.*(?:BE|[:=]|OF|AS|IN)"
     r"|(?:IT|TARGET|REFERENCE) (?:BE|[:=]|IN|BE IN)) $"
 )
 _BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM)")
+_COORDINATES = re.compile(r"\( (?:NUM\S+ , )+$")
 _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
 
 # A rate, an operand, a size or a margin of error is a step on the way to the answer.
@@ -57,7 +58,10 @@ _TO_A_THING = re.compile(
 
 def may_lack_a_unit(before: str, after: str) -> bool:
     """Whether a bare number stands where an answer would: not "8 frames" or "confidence: 0.7"."""
-    return bool(_BARE_AFTER.match(after) and _BARE_BEFORE.search(before[-120:]))
+    if after.startswith(" ;OR NUM"):
+        return True
+    is_placed = _BARE_AFTER.match(after) and _BARE_BEFORE.search(before[-120:])
+    return bool(is_placed) and not _COORDINATES.search(before[-80:])
 
 
 def is_bound(before: str, after: str) -> bool:

@@ -13,8 +13,14 @@ from tbbench_eval.reading.stance.scope import Scope
 from tbbench_eval.reading.stance.weight import SEQUENCE, is_weak, rank_by_place
 from tbbench_eval.reading.wording import reworded
 
-_TURNS = {";CORRECTION": Turn.CORRECTION, ";RETRACTION": Turn.RETRACTION, ";REFUSAL": Turn.DOUBT}
+_TURNS = {
+    ";CORRECTION": Turn.CORRECTION,
+    ";RETRACTION": Turn.RETRACTION,
+    ";CAVEAT": Turn.CAVEAT,
+    ";REFUSAL": Turn.DOUBT,
+}
 _TURN = re.compile("|".join(_TURNS))
+_STRAIGHT_TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
@@ -71,7 +77,11 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     has_letter = any(mention.is_letter for mention in kept)
     is_explicit = f" {scope.subject} " in text[: start + 1] or " IT " in text[: start + 1]
     party = "TARGET" if has_letter else scope.subject if is_explicit else ""
-    is_conclusion = rank >= Rank.ALONE or (scope.concluded and text[start:end] in _OPTION_NAMES)
+    is_marked = scope.rank >= Rank.ANSWER and not has_letter
+    prose = is_marked and not _STRAIGHT_TO_THE_POINT.fullmatch(text, scope.marker_end, start)
+    is_conclusion = (rank >= Rank.ALONE and not prose) or (
+        scope.concluded and text[start:end] in _OPTION_NAMES
+    )
     is_whole = (
         denied or has_letter or (is_conclusion and scope.is_first and is_last and len(kept) == 1)
     )
@@ -80,15 +90,16 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     if not asked.unit and _is_list(kept, text[start:end]):
         if not denied and all(mention.strength == Strength.HINTED for mention in kept):
             rank = Rank.WEAK
-        return [Claim(_any_of(kept), rank, denied, overrides, True, party)]
+        return [Claim(_any_of(kept), rank, denied, overrides, True, party, prose)]
     claims = []
     for mention in kept:
-        is_vouched_for = has_letter or (asked.unit and rank >= Rank.ANSWER)
+        is_vouched_for = has_letter or (asked.unit and rank >= Rank.ANSWER and not prose)
         weak = not is_vouched_for and is_weak(mention, text, asked, denied=denied)
         is_result = bool(asked.unit) and overrides and scope.concluded
         named = not is_heading and (mention.strength == Strength.NAMED or is_result)
         meaning = _by_itself(mention.meaning) if is_whole else mention.meaning
-        claims.append(Claim(meaning, Rank.WEAK if weak else rank, denied, overrides, named, party))
+        own_rank = Rank.WEAK if weak else rank
+        claims.append(Claim(meaning, own_rank, denied, overrides, named, party, prose))
         overrides = False
     return claims
 

@@ -15,10 +15,11 @@ class Rank(IntEnum):
 
 
 class Claim(NamedTuple):
-    """The last three fields settle conflicts between claims of one rank.
+    """The last four fields settle conflicts between claims.
 
     A claim `overrides` earlier ones after "so" or "but", is `named` when it is in the question's
-    own terms, and has a `party` when its sentence says whom it is about.
+    own terms, and has a `party` when its sentence says whom it is about. It `opens_prose` when
+    "Answer:" leads to a whole sentence, which may be only the first of an explanation.
     """
 
     meaning: Labels | Quantity
@@ -27,6 +28,7 @@ class Claim(NamedTuple):
     overrides: bool
     named: bool
     party: str
+    opens_prose: bool
 
 
 class Turn(Enum):
@@ -34,6 +36,7 @@ class Turn(Enum):
 
     CORRECTION = auto()  # "Actually": what follows replaces it.
     RETRACTION = auto()  # "Scratch that": it is gone, whatever follows.
+    CAVEAT = auto()  # "I cannot be exact".
     DOUBT = auto()  # "I cannot tell".
     REFUSAL = auto()  # "Answer: unknown".
 

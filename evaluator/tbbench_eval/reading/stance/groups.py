@@ -16,6 +16,7 @@ DENIED_AFTER = re.compile(
 )
 _LIST_JOINT = re.compile(
     r"(?: [,.)(/]| ;(?= |$)| ;AND| OPTION)*|(?: [,)])* ;OR(?: (?:\w+|;MAYBE|;SO|[,(])){0,5}"
+    r"| =| , ;WHICH BE"
 )
 _PAIR_JOINT = re.compile(r"(?: [,.:()=-]| OPTION| ;WHICH BE)*")
 _ENDS_AN_OPTION = re.compile(r" (?:$|[^\w;]|; |;BECAUSE|;OR OPTION|OPTION|BE (?:;NOT|;WRONG|BEST))")

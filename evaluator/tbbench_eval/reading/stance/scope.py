@@ -23,6 +23,7 @@ class Scope:
     position: int = 0
     subject: str = "TARGET"
     rank: Rank = Rank.PLAIN
+    marker_end: int = 0
     denial: str = ""
     denial_end: int = 0
     supposed: bool = False
@@ -52,12 +53,13 @@ class Scope:
             self._take_word(cue, start, end)
         elif cue in (";ANSWER", ";FINAL"):
             self._open_clause(".")
-            self.rank, self.is_first = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER, True
+            self.rank = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER
+            self.is_first, self.marker_end = True, end
         elif cue in (";NOT", ";WITHOUT", ";EXCLUDE", ";WRONG"):
             self.denial, self.denial_end = cue, end
         elif cue == ";AND" and self.denial != ";EXCLUDE":
             self.denial = ""
-        elif cue in (";IF", ";INTEND", ";REFUSAL"):
+        elif cue in (";IF", ";INTEND", ";REFUSAL", ";CAVEAT"):
             self.supposed = True
         elif cue == ";MAYBE" or (cue == ";WOULD" and " ;IF " in self.text):
             self.hedged = True

@@ -5,7 +5,7 @@ import re
 from tbbench_eval.reading.cleaning import compiled
 from tbbench_eval.reading.question import Asked
 
-_CLAUSE_START = "(?:^|(?<=[,;.])|(?<=;AND)|(?<=;WHILE))"
+_CLAUSE_START = "(?:^|(?<=[,;.:])|(?<=;AND)|(?<=;WHILE))"
 _UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP) )"
 
 # By the word that calls for them, and in this order.
@@ -32,10 +32,11 @@ _IDIOMS = {
             r"|IMAGE|images|video)",
             ";REFUSAL",
         ),
-        (r";REFUSAL (?:FOR|AS) (?:certain|sure|certainty|confidence) ", ""),
         (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
         (r";NOT(?= [,.-] | ;CORRECTION)(?:(?<=^ ;NOT)|(?<=[,.;N-] ;NOT))", ";CORRECTION"),
     ),
+    # Who cannot be exact may still answer.
+    "EXACT": ((r";REFUSAL(?= (?:\w+ ){0,6}EXACT)", ";CAVEAT"), (" EXACT", "")),
     ";SO": ((r"BE ;SO(?= [,.;]| $)", "BE BEST"),),
     "BEST": (
         (

@@ -13,7 +13,7 @@ _LONE_LETTER = re.compile(
 )
 _THINGS = ("point ", "car ", "vehicle ", "lane ", "plan ", "frame ", "object ", "figure ")
 _OPTIONS = ("option ", "choice ", "letter ")
-_ANSWER_OPENERS = (":", "(", "answer", "answer is", "option is", "pick", "choose")
+_ANSWER_OPENERS = (":", "(", "answer", "answer is", "option is", "pick", "choose", " or")
 _NO_NOUN_FOLLOWS = re.compile(
     r" *[.,:;()!?/=\n-]| +(?:is|was|fits|matches|seems|or|and|nor|because|since|best|as|looks"
     r"|appears|describes|does|can|cannot|should|must|may|might|wins|here"

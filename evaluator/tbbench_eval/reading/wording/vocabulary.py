@@ -140,7 +140,7 @@ GRAMMAR = {
     "OPTION_F": "sixth option, sixth choice, option 6",
     "OPTION_LAST": "last option, last choice",
     "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
-    "most plausible, most probable, appropriate, accurate, true, yes, selected, chosen, ✓, ✔, ✅",
+    "most plausible, most probable, appropriate, true, yes, selected, chosen, ✓, ✔, ✅",
     "BEST OPTION": "right option, right choice, most likely option",
     "FIT": "fit~, agree~, holds up, match~, apply~, applicable, supported, the case",
     "TO": "to, toward, towards, into, onto, over to, off to",
@@ -168,22 +168,24 @@ GRAMMAR = {
     "subtly, tiny, minimal, barely",
     # Words that change nothing, dropped so that the rules need not step over them.
     "": "about, approximately, approx, approx ., roughly, around, nearly, almost, close to, circa,"
-    "exactly, precisely, just, only, simply, clearly, directly, immediately, definitely, likely,"
-    "certainly, evidently, apparently, obviously, essentially, basically, mostly, generally,"
-    "largely, very, quite, fairly, really, also, currently, now, here, there, either, own, well,"
-    "smooth, smoothly, gradual, gradually, gentle, gently, sharp, sharply, steadily, slowly,"
-    "carefully, quickly, hard, wide open, noticeable, noticeably, significant, significantly,"
-    "clear, distinct, apparent, completely, entirely, fully, perfectly, somewhere, diagonally,"
-    "small, large, big, no doubt, without a doubt, without doubt, not only, all right, right now,"
-    "right away, right of way, that's right, you're right, you are right, isn't it ?, of course,"
-    "hmm, hm, okay, ok, um, uh, oh, i think, i believe, we see, we're seeing, we are seeing,"
-    "we can, we get, we have, we need, we know, we find, we observe, we assume, we use,"
-    "we estimate, we conclude, we must, we should, let us, tells us, you can, thank you, ~,"
-    "if i had to guess, if i had to choose, if i had to pick, if i must, if forced, more or less,"
-    "most of, rest of, all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
+    "just, only, simply, clearly, directly, immediately, definitely, likely, certainly, evidently,"
+    "apparently, obviously, essentially, basically, mostly, generally, largely, very, quite,"
+    "fairly, really, also, currently, now, here, there, either, own, well, smooth, smoothly,"
+    "gradual, gradually, gentle, gently, sharp, sharply, steadily, slowly, carefully, quickly,"
+    "hard, wide open, noticeable, noticeably, significant, significantly, clear, distinct,"
+    "apparent, completely, entirely, fully, perfectly, somewhere, diagonally, small, large, big,"
+    "no doubt, without a doubt, without doubt, not only, all right, right now, right away,"
+    "right of way, that's right, you're right, you are right, isn't it ?, of course, hmm, hm,"
+    "okay, ok, um, uh, oh, i think, i believe, we see, we're seeing, we are seeing, we can,"
+    "we get, we have, we need, we know, we find, we observe, we assume, we use, we estimate,"
+    "we conclude, we must, we should, let us, tells us, you can, thank you, ~, if i had to guess,"
+    "if i had to choose, if i had to pick, if i must, if forced, more or less, most of, rest of,"
+    "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
     "FOLLOWED": "followed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",
+    "EXACT": "exact, exactly, precise, precisely, accurate, accurately, certain, certainty, sure,"
+    "definitive, definitively, reliably, confidently",
 }
 
 ROAD = {

@@ -50,7 +50,7 @@ RULES = (
         "front_lane",
         r"SAME (?:GO |OTHER |ITS )?LANE|(?:SAME )?REFERENCE (?:POSS )?(?:STEADY |GO )?LANE",
         r"LANE (?:(?:that )?REFERENCE BE|OF REFERENCE)",
-        r"REFERENCE BE FOLLOW(?= \W)",
+        r"REFERENCE BE FOLLOW(?= \W| $)",
     ),
     described(_ON_A_SIDE, rf"{SIDE}(?: SIDE)?(?: LANE)?"),
     described("front_left_lane front_right_lane oncoming_traffic_lane", "ADJACENT LANE"),
