@@ -20,7 +20,7 @@ def command(
     port: int | None,
     no_browser: bool,
 ) -> None:
-    """Browse samples, see why each label holds, and reject those that the next build should omit."""
+    """Browse samples, see why each label holds, and reject rows for the next build."""
     import threading
     import webbrowser
 

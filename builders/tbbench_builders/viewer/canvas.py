@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import msgspec
 
 SIZE = 480
-_MARGIN = 48
-_SMALLEST_SPAN_METERS = 14
+_SMALLEST_SPAN_METERS = 10
 _SCALE_BARS = (1, 2, 5, 10, 20, 50, 100)
 
 
@@ -45,7 +44,7 @@ def angle(vector: complex, origin: complex) -> float:
 class Canvas:
     """A square that holds all of `subject`, with the direction `up` at the top."""
 
-    def __init__(self, subject: Iterable[complex], up: complex) -> None:
+    def __init__(self, subject: Iterable[complex], up: complex, margin: int) -> None:
         self._turn = 1j / up
         turned = [point * self._turn for point in subject]
         low = complex(min(p.real for p in turned), min(p.imag for p in turned))
@@ -53,7 +52,7 @@ class Canvas:
         span = max((high - low).real, (high - low).imag, _SMALLEST_SPAN_METERS)
         self.centre = (low + high) / 2 / self._turn
         # Metres to a unit of the drawing, for things whose size should not depend on the zoom.
-        self.pixel = span / (SIZE - 2 * _MARGIN)
+        self.pixel = span / (SIZE - 2 * margin)
         self.shapes: list[Shape] = []
 
     def line(self, points: Iterable[complex], style: str) -> None:
@@ -68,7 +67,7 @@ class Canvas:
 
     def text(self, point: complex, text: str, style: str = "") -> None:
         at = self._place(point)
-        half_width = 4 * len(text)
+        half_width = 5 * len(text)
         x = min(max(at.real, half_width), SIZE - half_width)
         self.shapes.append(Shape("text", {"x": x, "y": at.imag, "class": style}, text))
 

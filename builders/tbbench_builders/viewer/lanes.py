@@ -13,7 +13,9 @@ from tbbench_builders.viewer.canvas import Canvas, Pose, angle
 _STEP_METERS = 1.0
 _ARROW_SPACING_PIXELS = 70
 # When choosing the lane that a vehicle follows, this many degrees count as a metre.
-_DEGREES_PER_METER = 5
+_DEGREES_PER_METER = 10
+_JOINT_METERS = 1.0
+_TURN_DEGREES = 30
 
 
 @dataclass(frozen=True)
@@ -40,17 +42,25 @@ class Lane:
         centre = pairwise(((left + right) / 2).tolist())
         return [((a + b) / 2, (b - a) / abs(b - a)) for a, b in centre if a != b]
 
+    @cached_property
+    def turns(self) -> bool:
+        return (
+            self.in_junction and abs(angle(self.course[-1][1], self.course[0][1])) > _TURN_DEGREES
+        )
+
+    @property
+    def outline(self) -> list[complex]:
+        return [*self.left, *reversed(self.right)]
+
 
 def draw_lanes(canvas: Canvas, lanes: Sequence[Lane], ours: complex) -> None:
     """Each lane with arrows, tinted by whether it runs along `ours` or against it."""
     arrows = []
     for lane in sorted(lanes, key=lambda lane: not lane.in_junction):
-        if not lane.course:
-            continue
         off_course = abs(angle(lane.course[len(lane.course) // 2][1], ours))
         way = "along" if off_course < 60 else "against" if off_course > 120 else "across"
-        style = f"{way} junction" if lane.in_junction else way
-        canvas.area([*lane.left, *reversed(lane.right)], f"lane {style}")
+        style = f"{way} faint" if lane.turns or (lane.in_junction and way == "across") else way
+        canvas.area(lane.outline, f"lane {style}")
         canvas.line(lane.left, f"boundary {style}")
         canvas.line(lane.right, f"boundary {style}")
         spacing = max(1, round(_ARROW_SPACING_PIXELS * canvas.pixel / _STEP_METERS))
@@ -60,15 +70,39 @@ def draw_lanes(canvas: Canvas, lanes: Sequence[Lane], ours: complex) -> None:
         canvas.chevron(*arrow)
 
 
-def sideways_travel(path: Sequence[Pose], lanes: Sequence[Lane]) -> float | None:
+def lanes_onward(lanes: Sequence[Lane], pose: Pose) -> list[Lane]:
+    """The lane that holds `pose`, and those that it leads on to without a turn."""
+    found = [_nearest(lanes, pose)[0]] if lanes else []
+    for lane in found:  # which grows
+        found += [
+            other
+            for other in lanes
+            if abs(other.left[0] - lane.left[-1]) + abs(other.right[0] - lane.right[-1])
+            < _JOINT_METERS
+            and not other.turns
+            and other not in found
+        ]
+    return found
+
+
+def sideways_travel(lanes: Sequence[Lane], path: Sequence[Pose]) -> float:
     """Metres to the left, across the lanes that `path` follows, so that a bend counts as none."""
-    course = np.array([point for lane in lanes for point in lane.course])
-    if not len(course):
-        return None
-    total = 0.0
-    for before, after in pairwise(path):
-        distance = abs(course[:, 0] - (before.position + after.position) / 2)
-        off_course = abs(np.angle(course[:, 1] / after.forward, deg=True))
-        direction = course[np.argmin(distance + off_course / _DEGREES_PER_METER), 1]
-        total += float(((after.position - before.position) / direction).imag)
-    return total
+    directions = [_nearest(lanes, pose)[1] for pose in path]
+    return sum(
+        ((after.position - before.position) / (first + second) * 2).imag
+        for (before, after), (first, second) in zip(
+            pairwise(path), pairwise(directions), strict=True
+        )
+    )
+
+
+def _nearest(lanes: Sequence[Lane], pose: Pose) -> tuple[Lane, complex]:
+    """The lane that `pose` follows, and its direction there."""
+
+    def misfit(candidate: tuple[Lane, complex, complex]) -> float:
+        lane, point, direction = candidate
+        off_course = abs(angle(direction, pose.forward))
+        return abs(point - pose.position) + off_course / _DEGREES_PER_METER + lane.turns
+
+    lane, _, direction = min(((lane, *at) for lane in lanes for at in lane.course), key=misfit)
+    return lane, direction

@@ -13,13 +13,15 @@ from tbbench_builders.pipeline.plan_view import PlanView
 from tbbench_builders.rules.turning import TURN_DEGREES
 from tbbench_builders.scene import EGO
 from tbbench_builders.viewer.canvas import SIZE, Canvas, Pose, Shape, angle, unit
-from tbbench_builders.viewer.lanes import Lane, draw_lanes, sideways_travel
+from tbbench_builders.viewer.lanes import Lane, draw_lanes, lanes_onward, sideways_travel
 from tbbench_builders.viewer.samples import Row
 
 # Counter-clockwise from straight ahead, 60 degrees each.
 _SECTORS = ("front", "front_left", "back_left", "back", "back_right", "front_right")
 # These are about one vehicle's own movement, which a view that held a far ego would shrink.
 _CLOSE_UPS = (tasks.LANE_CHANGE.task, tasks.OTHER_TURN.task)
+# These need room around a vehicle for arrows and a figure.
+_WITH_ANGLES = (tasks.ORIENTATION.task, tasks.OTHER_TURN.task, tasks.EGO_TURN.task)
 
 
 class Plot(msgspec.Struct):
@@ -53,17 +55,21 @@ def plot(row: Row, view: PlanView) -> Plot:
     actors = _actors(row, view)
     target, reference, ego = actors[row["target"]], actors[row["reference"]], actors[EGO]
     subjects = [target] if row["task"] in _CLOSE_UPS else [target, reference]
-    ends = [pose.at(side * pose.length) for a in subjects for pose in a.path for side in (-1, 1)]
+    ends = [
+        pose.at(side * pose.length / 2) for a in subjects for pose in a.path for side in (-1, 1)
+    ]
     if row["task"] == tasks.SPATIAL.task:  # room for all six sectors
-        reach = max(abs(target.last.position - reference.last.position) / 2, 6)
+        reach = max(abs(target.last.position - reference.last.position) / 2, 7)
         ends += [reference.last.position + reach * unit(turn) for turn in range(0, 360, 45)]
-    canvas = Canvas(ends, up=ego.last.forward)
-    lanes = [lane for lane in map(Lane.of, view.lanes) if canvas.shows(lane.left + lane.right)]
+    canvas = Canvas(ends, ego.last.forward, margin=100 if row["task"] in _WITH_ANGLES else 24)
+    lanes = [
+        lane for lane in map(Lane.of, view.lanes) if canvas.shows(lane.outline) and lane.course
+    ]
     draw_lanes(canvas, lanes, ego.last.forward)
-    for actor in actors.values():
-        _draw_actor(canvas, actor)
     explain = _EXPLANATIONS.get(row["task"])
     caption = explain(_Stage(canvas, target, reference, lanes, row["answer"])) if explain else ""
+    for actor in actors.values():
+        _draw_actor(canvas, actor)
     canvas.scale_bar()
     words_on_top = sorted(canvas.shapes, key=lambda shape: shape.tag == "text")
     return Plot(words_on_top, caption, len(row["frames"]))
@@ -107,11 +113,13 @@ def _distance(stage: _Stage) -> str:
 
 def _bearing(stage: _Stage) -> str:
     canvas, origin, target = stage.canvas, stage.reference.last, stage.target.last
+    # The names keep clear of the target.
+    pixels = 170 if abs(target.position - origin.position) < 140 * canvas.pixel else 100
     for number, label in enumerate(_SECTORS):
         chosen = " chosen" if label == stage.answer else ""
         rim = canvas.arc(origin.position, origin.forward * unit(60 * number - 30), 60, 2 * SIZE)
         canvas.area([origin.position, *rim], f"sector{chosen}")
-        place = origin.position + origin.forward * unit(60 * number) * 105 * canvas.pixel
+        place = origin.position + origin.forward * unit(60 * number) * pixels * canvas.pixel
         canvas.text(place, spoken(label), f"note{chosen}")
     degrees = angle(target.position - origin.position, origin.forward)
     canvas.arrow(origin.position, origin.forward, 80, f"heading {stage.reference.style}")
@@ -164,25 +172,32 @@ def _compare(canvas: Canvas, actor: _Actor, other: complex, other_style: str) ->
 
 def _lane_to_ego(stage: _Stage) -> str:
     ego, target = stage.reference.last, stage.target.last
-    offset = (target.position - ego.position) / ego.forward
+    _mark_lane(stage, ego)
     return (
-        f"In the last frame {stage.target.name} is {offset.real:.1f} m ahead and "
-        f"{_sided(offset.imag, ' m')}, heading {abs(angle(target.forward, ego.forward)):.0f}° "
-        "away from the ego. Blue lanes run the ego's way, orange ones against it."
+        "Yellow marks the ego's lane; blue lanes run its way, orange ones against it. In the last "
+        f"frame {stage.target.name} is {abs(target.position - ego.position):.1f} m away, and the "
+        f"headings differ by {abs(angle(target.forward, ego.forward)):.0f}°."
     )
 
 
 def _lane_change(stage: _Stage) -> str:
-    canvas, pose = stage.canvas, stage.target.last
-    for word, side in (("its left", 1), ("its right", -1)):
-        canvas.text(pose.at(0, side * (pose.width / 2 + 34 * canvas.pixel)), word, "note")
-    meters = sideways_travel(stage.target.path, stage.lanes)
-    if meters is None:
+    canvas, target = stage.canvas, stage.target
+    if not stage.lanes:
         return "No lane is mapped here."
+    _mark_lane(stage, target.path[0])
+    for word, side in (("its left", 1), ("its right", -1)):
+        beside = side * (target.last.width / 2 + 40 * canvas.pixel)
+        canvas.text(target.last.at(0, beside), word, "note")
+    meters = sideways_travel(stage.lanes, target.path)
     return (
-        f"Across the lanes, {stage.target.name} moves {_sided(meters, ' m')}, from its own point "
-        "of view. It changes lane if its centre, the dots, crosses a line."
+        f"Yellow marks the lane where {target.name} starts. Across the lanes, its centre (the "
+        f"dots) moves {_sided(meters, ' m')}, from its own point of view."
     )
+
+
+def _mark_lane(stage: _Stage, pose: Pose) -> None:
+    for lane in lanes_onward(stage.lanes, pose):
+        stage.canvas.area(lane.outline, "marked")
 
 
 def _traverse(stage: _Stage) -> str:

@@ -1,11 +1,11 @@
 """Rejecting rows, in the list that the next build of the folder reads."""
 
 import os
-from pathlib import Path
 
 import msgspec
 from filelock import FileLock
 
+from tbbench.dataset.reader import Dataset
 from tbbench.dataset.writer import WORK_FOLDER
 from tbbench.errors import InputError
 from tbbench_builders.pipeline.manifest import RowId
@@ -17,9 +17,11 @@ _LOCK_WAIT_SECONDS = 10
 class RejectionList:
     """Every call reads the file afresh, since another viewer may have it open too."""
 
-    def __init__(self, folder: Path, *, downloaded: bool) -> None:
-        self.path = folder / REJECTIONS_NAME
-        self._folder, self._downloaded = folder, downloaded
+    def __init__(self, dataset: Dataset, *, downloaded: bool) -> None:
+        self.path = dataset.folder / REJECTIONS_NAME
+        self._folder = dataset.folder
+        answer_free = not any(split.info.has_answers for split in dataset.splits())
+        self._never_built = downloaded or answer_free or (self._folder / "__init__.py").exists()
 
     def read(self) -> set[str]:
         return read_rejections(self.path)
@@ -30,8 +32,8 @@ class RejectionList:
             msgspec.convert(row_id, RowId)
         except msgspec.ValidationError:
             return "Only the driving rows that tbbench builds can be rejected."
-        if self._downloaded:
-            return "This dataset comes from the Hub; only rows of a local folder can be rejected."
+        if self._never_built:
+            return "No build reads this copy; reject rows in the folder that tbbench build wrote."
         if not os.access(self._folder, os.W_OK):
             return f"{self._folder} is read-only, so rejections cannot be saved."
         return None

@@ -35,7 +35,8 @@ def create_app(location: str, config: str | None = None, split: str | None = Non
     dataset = open_dataset(location)
     opening = first_split(dataset, config, split)
     library = Library(dataset)
-    rejections = RejectionList(dataset.folder, downloaded=not Path(location).is_dir())
+    downloaded = not Path(location).is_dir()
+    rejections = RejectionList(dataset, downloaded=downloaded)
     rejections.read()  # a damaged list is refused now, not at the first key press
 
     app = Flask(__package__)
@@ -48,7 +49,7 @@ def create_app(location: str, config: str | None = None, split: str | None = Non
         return render_page(
             __package__,
             "viewer.html",
-            name=dataset.folder.resolve().name if Path(location).is_dir() else location,
+            name=location if downloaded else dataset.folder.resolve().name,
             splits=library.dataset().splits(),
             opening=opening,
             colors=[color for _, color in ENTITY_COLORS],

@@ -14,7 +14,7 @@ let split;
 let at = 0;
 let shown = null;
 let preloaded = {};
-const history = [];
+const marks = [];
 
 function address(path, extra = []) {
   const query = [...Object.entries({ ...split, version: selection.version }), ...extra];
@@ -137,15 +137,15 @@ async function toggleRejected() {
   if (!shown) return;
   const { id, rejected } = shown;
   await mark(id, !rejected);
-  history.push({ id, rejected });
+  marks.push({ id, rejected });
   await go(rejected ? at : at + 1);
 }
 
 async function undo() {
-  if (!history.length) return;
-  const { id, rejected } = history.at(-1);
+  if (!marks.length) return;
+  const { id, rejected } = marks.at(-1);
   await mark(id, rejected);
-  history.pop();
+  marks.pop();
   await select(id);
 }
 
@@ -179,6 +179,7 @@ const ACTIONS = {
   r: () => go(Math.floor(Math.random() * selection.positions.length)),
   x: toggleRejected,
   u: undo,
+  z: () => $("#evidence").classList.toggle("zoomed"),
   " ": player.toggle,
   arrowleft: () => player.step(-1),
   arrowright: () => player.step(1),
