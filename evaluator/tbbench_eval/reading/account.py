@@ -85,10 +85,11 @@ def account_of(masked: str, asked: Asked) -> Account:
 
 
 def _outlasts_doubt(placed: Placed, doubt: str) -> bool:
-    """An "I cannot tell" ends a hedged guess, and half an answer in its own sentence."""
+    """An "I cannot tell" ends a hedged guess, an aside, and half an answer in its own sentence."""
     claim = placed.claim
     is_half = placed.sentence == doubt and not (claim.meaning.is_exact or claim.denied)
-    return claim.rank > Rank.WEAK and not is_half
+    is_aside = claim.rank == Rank.PLAIN and not (claim.named or claim.party == "TARGET")
+    return claim.rank > Rank.WEAK and not is_half and not is_aside
 
 
 def _outlasts_a_cut(placed: Placed) -> bool:

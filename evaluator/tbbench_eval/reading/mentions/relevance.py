@@ -26,7 +26,7 @@ _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $
 # A rate, an operand, a size or a margin of error is a step on the way to the answer.
 _STEP_AFTER = re.compile(
     r" (?:\) )?(?:/ (?!LEFT|RIGHT|STRAIGHT|GO|;NOT|NUM\S+ (?:METER|FOOT|DEGREE|RADIAN))"
-    r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|MARGIN (?!NUM)"
+    r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|SCENERY|MARGIN (?!NUM)"
     r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM)|FROM PART)"
 )
 _STEP_BEFORE = re.compile(
@@ -36,7 +36,8 @@ _STEP_BEFORE = re.compile(
 _WAY_IS = re.compile(r" (?:HEADING|DISTANCE|TURN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $")
 _TO_A_PARTY = re.compile(r" (?:AWAY|(?:FROM|BETWEEN|AHEAD OF) (?:TARGET|REFERENCE|EACHOTHER))")
 _PREMISE = re.compile(
-    r".* (?:USUAL|PER|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))"
+    r".* (?:USUAL(?: FOLLOW)?(?: DISTANCE)?|PER"
+    r"|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))"
     r"|LANE BE|LINE BE)(?= )"
 )
 _PREMISE_IS_OVER = re.compile(

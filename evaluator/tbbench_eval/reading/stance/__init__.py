@@ -20,7 +20,7 @@ _TURNS = {
     ";REFUSAL": Turn.DOUBT,
 }
 _TURN = re.compile("|".join(_TURNS))
-_STRAIGHT_TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
+_TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
@@ -56,57 +56,74 @@ def _turns(text: str, start: int, end: int) -> list[Turn]:
 def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) -> list[Claim]:
     text, start, end = scope.text, group[0].start, group[-1].end
     denied = scope.denies() or bool(DENIED_AFTER.match(text, end))
-    is_guess = start == 0 and text[end:] == " ? "
-    is_rubric = text.startswith(" : ", end) and " ;OR " in text[start:end]  # "Left or right: ..."
-    if is_rubric or (not is_guess and _is_supposed(text, end, denied)):
-        # So is what follows: "a left turn would move it to the left".
-        scope.supposed = True
+    # What follows is supposed too: "a left turn would move it to the left".
+    scope.supposed |= _is_supposed(text, start, end, denied)
     if scope.supposed or (denied if asked.unit else scope.planning):
         return []
-    kept = [
-        each for mention in group if (each := about_the_target(mention, scope.subject, text, asked))
-    ]
-    if not kept:
+    bearing = (about_the_target(mention, scope.subject, text, asked) for mention in group)
+    mentions = [mention for mention in bearing if mention]
+    if not mentions:
         return []
+    shared = _shared_claim(group, scope, denied=denied, is_last=is_last)
+    is_only = scope.is_first and is_last and len(mentions) == 1
+    scope.overrides = scope.is_first = False
 
-    rank, is_heading = rank_by_place(group, text, is_last=is_last)
-    if scope.hedged or is_guess:
-        rank = Rank.WEAK
-    else:
-        rank = Rank.PLAIN if denied else max(rank, scope.rank)
-    has_letter = any(mention.is_letter for mention in kept)
-    is_explicit = f" {scope.subject} " in text[: start + 1] or " IT " in text[: start + 1]
-    party = "TARGET" if has_letter else scope.subject if is_explicit else ""
-    is_marked = scope.rank >= Rank.ANSWER and not has_letter
-    prose = is_marked and not _STRAIGHT_TO_THE_POINT.fullmatch(text, scope.marker_end, start)
-    is_conclusion = (rank >= Rank.ALONE and not prose) or (
-        scope.concluded and text[start:end] in _OPTION_NAMES
-    )
-    is_whole = (
-        denied or has_letter or (is_conclusion and scope.is_first and is_last and len(kept) == 1)
-    )
-    overrides, scope.overrides, scope.is_first = scope.overrides, False, False
+    if not asked.unit and _is_list(mentions, text[start:end]):
+        is_hint = not denied and all(each.strength == Strength.HINTED for each in mentions)
+        rank = Rank.WEAK if is_hint else shared.rank
+        return [shared._replace(meaning=_any_of(mentions), rank=rank, named=True)]
 
-    if not asked.unit and _is_list(kept, text[start:end]):
-        if not denied and all(mention.strength == Strength.HINTED for mention in kept):
-            rank = Rank.WEAK
-        return [Claim(_any_of(kept), rank, denied, overrides, True, party, prose)]
-    claims = []
-    for mention in kept:
-        is_vouched_for = has_letter or (asked.unit and rank >= Rank.ANSWER and not prose)
-        weak = not is_vouched_for and is_weak(mention, text, asked, denied=denied)
+    has_letter = any(mention.is_letter for mention in mentions)
+    stands_out = shared.rank >= Rank.ALONE and not shared.opens_prose
+    is_option = stands_out or (scope.concluded and text[start:end] in _OPTION_NAMES)
+    is_whole = denied or has_letter or (is_option and is_only)
+    is_vouched_for = has_letter or (asked.unit and stands_out and shared.rank >= Rank.ANSWER)
+    claims: list[Claim] = []
+    for mention in mentions:
+        overrides = shared.overrides and not claims
         is_result = bool(asked.unit) and overrides and scope.concluded
-        named = not is_heading and (mention.strength == Strength.NAMED or is_result)
-        meaning = _by_itself(mention.meaning) if is_whole else mention.meaning
-        own_rank = Rank.WEAK if weak else rank
-        claims.append(Claim(meaning, own_rank, denied, overrides, named, party, prose))
-        overrides = False
+        weak = not is_vouched_for and is_weak(mention, text, asked, denied=denied)
+        claim = shared._replace(
+            meaning=_by_itself(mention.meaning) if is_whole else mention.meaning,
+            rank=Rank.WEAK if weak else shared.rank,
+            overrides=overrides,
+            named=shared.named and (mention.strength == Strength.NAMED or is_result),
+        )
+        claims.append(claim)
     return claims
 
 
-def _is_supposed(text: str, end: int, denied: bool) -> bool:
-    is_asked = text.endswith("? ") and " . " not in text[end:]
-    return is_asked or (not denied and bool(_SUPPOSED_AFTER.match(text, end)))
+def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: bool) -> Claim:
+    """What holds for all mentions of a group."""
+    text, start, end = scope.text, group[0].start, group[-1].end
+    rank, is_heading = rank_by_place(group, text, is_last=is_last)
+    if scope.hedged or _is_guess(text, start, end):
+        rank = Rank.WEAK
+    else:
+        rank = Rank.PLAIN if denied else max(rank, scope.rank)
+    if any(mention.is_letter for mention in group):
+        party, opens_prose = "TARGET", False
+    else:
+        before = text[: start + 1]
+        party = scope.subject if f" {scope.subject} " in before or " IT " in before else ""
+        is_marked = scope.rank >= Rank.ANSWER
+        opens_prose = is_marked and not _TO_THE_POINT.fullmatch(text, scope.marker_end, start)
+    return Claim(
+        group[0].meaning, rank, denied, scope.overrides, not is_heading, party, opens_prose
+    )
+
+
+def _is_guess(text: str, start: int, end: int) -> bool:
+    """Whether the sentence is no more than "Left turn?"."""
+    return start == 0 and text[end:] == " ? "
+
+
+def _is_supposed(text: str, start: int, end: int, denied: bool) -> bool:
+    """Whether a group is asked, defined or imagined, or is a rubric like "Left or right:"."""
+    if text.endswith("? ") and " . " not in text[end:]:
+        return not _is_guess(text, start, end)
+    is_rubric = text.startswith(" : ", end) and " ;OR " in text[start:end]
+    return is_rubric or (not denied and bool(_SUPPOSED_AFTER.match(text, end)))
 
 
 def _is_list(mentions: list[Mention], words: str) -> bool:

@@ -20,7 +20,9 @@ _OWN_CLAUSE = re.compile(
     r" (?:\w+ (?:, )?;WHICH|(?:OTHER|SOMEONE)(?: IT| that)?)"
     r" (?:BE (?=IN|TO)|(?:BE )?(?:GO|MOVE|TURN|KEEP|MAKE|FACE|CHANGE|PAST) )"
 )
-_THERE_IS = re.compile(r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO) $")
+_THERE_IS = re.compile(
+    r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO|AHEAD|BEHIND) "
+)
 _MOVES_OR_LIES = re.compile(
     r" (?:(?!SEE|involving|depict|TARGET (?!POSS)|SOMEONE)\w+ ){0,6}"
     r"(?:BE (?:NUM|IN|TO|STRAIGHT)|MOVE|TURN|GO|STILL|KEEP STEADY)"
@@ -40,7 +42,7 @@ def is_subject(text: str, start: int, end: int) -> bool:
     if party not in SURROUNDINGS and previous != "FOR" and _OWN_CLAUSE.match(text, start):
         return True
     if _BEFORE_AN_OBJECT.fullmatch(previous):
-        there_is = _THERE_IS.search(text[max(start - 12, 0) : end + 4])
+        there_is = _THERE_IS.search(text, max(start - 12, 0), end + 8)
         return bool(there_is) or (previous, party) == ("BE", "TARGET")
     if text.endswith(("TARGET ;AND", "REFERENCE ;AND", "EGO ;AND"), 0, start):
         # The second of a pair, unless it starts a clause of its own.

@@ -6,6 +6,7 @@ from tbbench_eval.reading.cleaning import compiled
 from tbbench_eval.reading.question import Asked
 
 _CLAUSE_START = "(?:^|(?<=[,;.:])|(?<=;AND)|(?<=;WHILE))"
+_PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
 _UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP) )"
 
 # By the word that calls for them, and in this order.
@@ -58,6 +59,8 @@ _IDIOMS = {
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
     "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|check|understand|figure)", " ;PLAN"),),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
+    ";IF": ((";IF ,", ";IF"),),
+    "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
     "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
     "itself": (("TARGET itself", ";BUT TARGET"),),
     "AS": (
@@ -113,7 +116,6 @@ _IDIOMS = {
     "BE": ((r"BE (?:TO )?(?:BE )+", "BE "),),
 }
 
-_PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
 _TRAIT = r"(?:[a-z]+ |COLOR |STILL |NUM\d+ (?:- )?METER (?:SIZE )?)"
 _APPOSITION = re.compile(
     rf"({_PARTY}) (?:[,(] (?:THE |A )?{_TRAIT}{{0,2}}(?:CAR|VEHICLE|\1)(?: [,)])?|\1)(?= )"

@@ -63,7 +63,8 @@ CUES = {
     "first impression, first guess, initial guess, initial estimate, first estimate, i thought,"
     "looked like, seemed, one could argue, mistaken for, conceivably",
     ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
-    "such as, as if, as though, let's consider, let me consider, hypothetically",
+    "such as, as if, as though, let's consider, let me consider, hypothetically, watch for,"
+    "watch out for, look out for, check for, check~ whether",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
     "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
     "before any",
@@ -84,7 +85,8 @@ CUES = {
     "total of, totaling, totalling, adds up to, sums to, comes to, comes out, works out,"
     "resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly,"
     "most likely, more likely, probably, i'd say, i would say, i'll say, say, call it, i estimate,"
-    "i'd estimate, i would estimate, more precisely, to be precise, specifically",
+    "i'd estimate, i would estimate, more precisely, to be precise, specifically, i guess,"
+    "i'd guess, i would guess, i reckon, i'd put, i would put, i put",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
@@ -114,12 +116,14 @@ CUES = {
     ";REFUSAL": "unclear, unknown, undetermined, indeterminate, insufficient, not enough, unsure,"
     "not sure, uncertain, no idea, n / a, null, none of the above, none of the options,"
     "none of these, all of the above, as an ai, ambiguous, inconclusive, please provide,"
-    "please upload, i decline",
+    "please upload, i decline, not clear, not obvious, not evident, toss up, could go either way,"
+    "your guess is as good",
 }
 
 GRAMMAR = {
     "BE": "is, are, was, were, be, been, am, 're, 'm, appear~, seem, seems, look~ like, lie~,"
-    "lying, sit~, located, positioned, situated, placed, found, occupy~, equal~, measure~",
+    "lying, sit~, located, positioned, situated, placed, found, occupy~, equal~, measure~,"
+    "there's",
     "IT BE": "it's, that's, this is, that is",
     "DO": "do, does, did, has, have, had, having, 've",
     "CAN": "can",
@@ -180,7 +184,8 @@ GRAMMAR = {
     "we get, we have, we need, we know, we find, we observe, we assume, we use, we estimate,"
     "we conclude, we must, we should, let us, tells us, you can, thank you, ~, if i had to guess,"
     "if i had to choose, if i had to pick, if i must, if forced, more or less, most of, rest of,"
-    "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked",
+    "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked, even, a lot of,"
+    "lots of, plenty of, several, many, get back",
     "FOLLOWED": "followed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",
@@ -245,7 +250,7 @@ ROAD = {
     "current, original, existing",
     "HEADING": "heading~, direction of travel, line of travel, travel direction,"
     "direction of motion, direction of movement, driving direction, facing direction, direction~,"
-    "course, path, trajectory, orientation~, way~, yaw, bearing~, bearing",
+    "course, path, trajectory, orientation~, way~, yaw, bearing~, bearing, manner, fashion, pose",
     "FACE": "face~, point~, oriented, orientated, aimed, directed",
     "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
     "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow, coming our way,"
@@ -301,9 +306,10 @@ MEASURES = {
     "more like, nearer",
     "=": "=, ≈, ≃, ≅",
     "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spacing, spaced, radius,"
-    "diameter, size, focal, fov, dash~, cycle~, mounted, speed, velocity",
+    "diameter, size, focal, fov, dash~, cycle~, mounted, speed, velocity, above the ground,"
+    "off the ground, above the road, celsius, fahrenheit",
     "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
-    "assumption, threshold, commonly",
+    "assumption, threshold, commonly, safe, recommended",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth",
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,path length",

@@ -27,8 +27,8 @@ RULES = (
     # "On the opposite side", "similar in size", "in the same lane".
     ignored(
         r"(?:OPPOSITE|SAME|SIMILAR) "
-        r"(?:SIDE|TURN|FINISH|(?:IN )?(?:SIZE|colou?r)|DISTANCE|model|shape)",
-        r"SAME (?:LANE|ROAD)|PARALLEL STILL",
+        r"(?:SIDE|TURN|FINISH|(?:IN )?(?:SIZE|colou?r)|DISTANCE|model|shape|images?)",
+        r"SAME (?:LANE|ROAD|[a-z]+(?! HEADING))|PARALLEL STILL",
     ),
     hinted("opposite", "OPPOSITE (?:LANE|ROAD)|ONCOMING|APPROACH (?:REFERENCE|EACHOTHER)"),
     named("opposite", "OPPOSITE(?: HEADING)?"),
