@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tbbench_builders.pipeline.rejections import read_rejections
@@ -58,6 +60,7 @@ def test_screening_from_the_keyboard_then_rebuilding(drive_sources, tmp_path):
         expect(page.locator("#row-id")).to_have_text(ids[3])
         expect(page.locator("#list .rejected code")).to_have_text([ids[0], ids[2]])
 
+        expect(page).to_have_url(re.compile(f"id={ids[3]}"))
         page.reload()
         expect(page.locator("#count")).to_have_text("4 of 6")
         page.select_option("[name=status]", "rejected")

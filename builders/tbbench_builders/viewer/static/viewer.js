@@ -4,7 +4,7 @@ import * as player from "./player.js";
 import { showRow } from "./row.js";
 
 const PAGE = 50;
-const SEARCH_DELAY_MS = 200;
+const PAUSE_MS = 200;
 const form = $("#filters");
 const facets = [...form.querySelectorAll(".facet")];
 
@@ -33,13 +33,13 @@ async function request(path, extra, method = "GET") {
 let queue = Promise.resolve();
 let pending = 0;
 let failures = 0;
-function act(action) {
+function act(action, { always = false } = {}) {
   const failuresBefore = failures;
   $("main").ariaBusy = Boolean(++pending);
   queue = queue.then(async () => {
     try {
       // Keys typed ahead of a failure were meant for other rows.
-      if (failures !== failuresBefore) return;
+      if (failures !== failuresBefore && !always) return;
       await action();
       $("#error").hidden = true;
     } catch (error) {
@@ -150,9 +150,12 @@ async function undo() {
 }
 
 // The address holds the filters and the row, so a reload or a bookmark comes back to them.
+let addressTimer;
 function remember() {
   const entries = [...Object.entries(split), ...new FormData(form), ["id", shown?.id]];
-  location.replace(`#${new URLSearchParams(entries.filter(([, value]) => value))}`);
+  const hash = `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
+  clearTimeout(addressTimer); // browsers refuse many changes a second
+  addressTimer = setTimeout(() => history.replaceState(null, "", hash), PAUSE_MS);
 }
 
 function recall() {
@@ -204,13 +207,13 @@ document.addEventListener("keydown", (event) => {
 let searchTimer;
 function applyFilters() {
   clearTimeout(searchTimer);
-  act(() => select());
+  act(() => select(), { always: true });
 }
 
 form.addEventListener("input", ({ target }) => {
   if (target === form.elements.search) {
     clearTimeout(searchTimer);
-    searchTimer = setTimeout(applyFilters, SEARCH_DELAY_MS);
+    searchTimer = setTimeout(applyFilters, PAUSE_MS);
     return;
   }
   if (target.id === "split") for (const menu of facets) menu.value = "";
@@ -226,4 +229,5 @@ form.addEventListener("submit", (event) => {
 $("#reject").addEventListener("click", () => act(toggleRejected));
 $("#previous-page").addEventListener("click", () => act(move(-PAGE)));
 $("#next-page").addEventListener("click", () => act(move(PAGE)));
+window.addEventListener("hashchange", () => act(recall));
 act(recall);
