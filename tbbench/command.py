@@ -9,7 +9,7 @@ import click
 from tbbench.errors import InputError
 
 _EXTRA_MODULES = {
-    "build": ("cv2", "joblib", "pykitti", "scipy", "shapely", "simplejpeg"),
+    "build": ("cv2", "flask", "joblib", "pykitti", "scipy", "shapely", "simplejpeg", "werkzeug"),
     "api": ("openai",),
     "models": ("accelerate", "av", "peft", "sentence_transformers", "torch", "transformers"),
     "ray": ("ray",),

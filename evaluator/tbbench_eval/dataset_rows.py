@@ -24,7 +24,7 @@ def find_rows(
         return SplitRows(dataset)
     folder = locate(DEFAULT_DATASET if dataset is None else dataset)
     if card := read_card(folder):
-        return _best_match(predictions, _candidates(Dataset(folder, card), config, split))
+        return _best_match(predictions, Dataset(folder, card).splits(config, split))
 
     from tbbench_eval.official import OfficialRows, release_files
 
@@ -36,15 +36,6 @@ def find_rows(
             "or test for all of them"
         )
     return OfficialRows({split: files[split]} if split in files else files)
-
-
-def _candidates(dataset: Dataset, config: str | None, split: str | None) -> list[Split]:
-    found = [
-        candidate
-        for candidate in dataset.splits()
-        if config in (None, candidate.config_name) and split in (None, candidate.name)
-    ]
-    return found or [dataset.split(config, split)]  # which names what there is
 
 
 def _best_match(predictions: Predictions, candidates: list[Split]) -> SplitRows:

@@ -89,23 +89,23 @@ class Dataset:
     folder: Path
     card: Card
 
-    def splits(self) -> list[Split]:
-        return [
-            Split(self.folder, name, split, config)
-            for name, config in self.card.configs.items()
-            for split in config.splits
+    def splits(self, config: str | None = None, split: str | None = None) -> list[Split]:
+        """Every split that the given names allow; none is an error."""
+        found = [
+            Split(self.folder, config_name, split_name, info)
+            for config_name, info in self.card.configs.items()
+            for split_name in info.splits
+            if config in (None, config_name) and split in (None, split_name)
         ]
+        return found or [self.split(config, split)]  # which names what there is
 
     def split(self, config: str | None = None, split: str | None = None) -> Split:
         """The named split; by default `test` of config `default`, or the only one there is."""
-        name = self.config_name(config)
+        name = self._choose("config", config, "default", list(self.card.configs))
         info = self.card.configs[name]
         return Split(
             self.folder, name, self._choose("split", split, "test", list(info.splits)), info
         )
-
-    def config_name(self, config: str | None = None) -> str:
-        return self._choose("config", config, "default", list(self.card.configs))
 
     def _choose(self, what: str, named: str | None, usual: str, present: list[str]) -> str:
         chosen = named or (present[0] if len(present) == 1 else usual)

@@ -40,9 +40,9 @@ def command(
     source = open_dataset(dataset)
     out = out or Path(f"tbbench-{form}")
     if form == "answer-free":
-        from tbbench_builders.export.answer_free import choose_splits, export_answer_free
+        from tbbench_builders.export.answer_free import export_answer_free
 
-        export_answer_free(choose_splits(source, config, split), out)
+        export_answer_free(source.splits(config, split), out)
         click.echo(out)
     else:
         from tbbench_builders.export.formats import export_split

@@ -18,10 +18,8 @@ def command(folder: str | None, dataset: str, config: str | None, as_json: bool)
     from tbbench.tables import printable
     from tbbench_builders import stats
 
-    opened = open_dataset(folder or dataset)
-    name = config and opened.config_name(config)
     records, texts = [], []
-    for split in (split for split in opened.splits() if name in (None, split.config_name)):
+    for split in open_dataset(folder or dataset).splits(config):
         record = {
             "config": split.config_name,
             "split": split.name,

@@ -10,20 +10,18 @@ import msgspec
 import pyarrow as pa
 
 from tbbench.activity import vocabulary
-from tbbench.activity.hoi import HOI
 from tbbench.activity.lta import LTA
 from tbbench.activity.vpa import VPA
 from tbbench.command import notice
 from tbbench.dataset.card import ConfigInfo, SplitInfo
-from tbbench.dataset.reader import Dataset, Split
-from tbbench.dataset.schema import DRIVING
+from tbbench.dataset.formats import ROW_FORMATS
+from tbbench.dataset.reader import Split
 from tbbench.dataset.writer import DatasetWriter, writing
 from tbbench.errors import InputError
 from tbbench_builders.export.examples import batches_with_progress
 from tbbench_builders.export.folder import exporting
 from tbbench_builders.licences import licences_of
 
-_ROW_FORMATS = {row_format.benchmark: row_format for row_format in (DRIVING, VPA, LTA, HOI)}
 # Every other attachment is left out, so that a new kind cannot leak by being forgotten here.
 _KEPT_ATTACHMENTS = (vocabulary.ROLE,)
 _OVERLAPPING = (VPA.benchmark, LTA.benchmark)
@@ -32,16 +30,6 @@ _OVERLAP_WARNING = (
     "This copy keeps answers from a model that sees one row at a time, not from a person who "
     "reads all rows."
 )
-
-
-def choose_splits(dataset: Dataset, config: str | None, split: str | None) -> list[Split]:
-    """All splits that the given names allow."""
-    chosen = [
-        each
-        for each in dataset.splits()
-        if config in (None, each.config_name) and split in (None, each.name)
-    ]
-    return chosen or [dataset.split(config, split)]  # which names what is wrong
 
 
 def export_answer_free(splits: Sequence[Split], out: Path) -> None:
@@ -86,9 +74,9 @@ def _copy_config(writer: DatasetWriter, splits: list[Split]) -> tuple[ConfigInfo
 
 
 def _copy_split(writer: DatasetWriter, split: Split) -> SplitInfo:
-    if split.config.benchmark not in _ROW_FORMATS:
+    if split.config.benchmark not in ROW_FORMATS:
         raise InputError(f"unknown benchmark {split.config.benchmark!r}; upgrade tbbench")
-    row_format = _ROW_FORMATS[split.config.benchmark]
+    row_format = ROW_FORMATS[split.config.benchmark]
     shown = set(row_format.schema.names) - set(row_format.answer_columns)
     schema = pa.schema(
         [field for field in split.schema if field.name in shown], row_format.schema.metadata

@@ -5,16 +5,14 @@ from functools import cached_property
 
 from tbbench.activity.hoi import HOI
 from tbbench.activity.lta import LTA
-from tbbench.activity.vpa import VPA
 from tbbench.dataset.digest import Digest
+from tbbench.dataset.formats import ROW_FORMATS
 from tbbench.dataset.reader import Split, open_dataset
-from tbbench.dataset.schema import DRIVING
 from tbbench.errors import InputError
 from tbbench_eval.dataset_rows import find_rows
 from tbbench_eval.predictions import Predictions
 from tbbench_eval.rows import SplitRows
 
-_ROW_FORMATS = {row_format.benchmark: row_format for row_format in (DRIVING, VPA, LTA, HOI)}
 # Ego4D withholds its test labels, and VidHOI has none, so both fields report on validation.
 _RANKED_ON_VALIDATION = (LTA.benchmark, HOI.benchmark)
 
@@ -82,7 +80,7 @@ class Truth:
 
     def verify(self, rows: SplitRows) -> None:
         """Require that the rows give the digest that the card states. It covers the answers."""
-        row_format = _ROW_FORMATS.get(rows.benchmark)
+        row_format = ROW_FORMATS.get(rows.benchmark)
         if rows in self._verified or not rows.has_answers or row_format is None:
             return
         split, columns = rows.split, row_format.digest_columns
