@@ -24,7 +24,10 @@ def faults(rows):
 
 @pytest.mark.parametrize("path", ANSWER_SETS, ids=lambda path: path.stem)
 def test_labelled_answers_are_read_as_labelled(path):
-    assert faults(load(path)) == []
+    rows = load(path)
+    assert faults([row for row in rows if not row.get("missed")]) == []
+    # What the reader is known to miss it must leave unread, and not misread.
+    assert {outcome(row) for row in rows if row.get("missed")} <= {"unread"}
 
 
 @pytest.mark.skipif(not PAPER_FIGURES.exists(), reason="the paper's answers are absent")

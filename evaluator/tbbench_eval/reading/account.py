@@ -15,6 +15,7 @@ from tbbench_eval.reading.stance.claims import Claim, Rank, Turn
 
 # How many claims back a remark of doubt looks.
 _RECENT = 20
+_LONG_SENTENCE = 70
 
 
 class Placed(NamedTuple):
@@ -51,6 +52,9 @@ def account_of(masked: str, asked: Asked) -> Account:
     events: tuple[Claim | Turn, ...] = ()
     for sentence in sentences(text):
         events, subject, is_sequence = read_sentence(sentence, asked, subject)
+        if standing and _is_of_a_stranger(standing[-1]) and sentence.startswith("Entity"):
+            # Who turns to the target by name was speaking of another in "A bus turns".
+            standing = [placed for placed in standing if not _is_of_a_stranger(placed)]
         for event in events:
             if isinstance(event, Claim):
                 # "Actually" takes nothing back unless another answer follows it.
@@ -74,7 +78,7 @@ def account_of(masked: str, asked: Asked) -> Account:
         standing, otherwise = list(filter(_outlasts_a_cut, standing)), "cut_off"
     elif (
         standing
-        and not events
+        and (not events or len(sentence) > _LONG_SENTENCE)
         and text.rstrip()[-1:].isalpha()
         and not any(each.claim.rank for each in standing)
     ):
@@ -82,6 +86,10 @@ def account_of(masked: str, asked: Asked) -> Account:
         standing, otherwise = [], "cut_off"
     has_letters = any(getattr(placed.claim.meaning, "letters", ()) for placed in standing)
     return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
+
+
+def _is_of_a_stranger(placed: Placed) -> bool:
+    return placed.claim.party == "SOMEONE" and placed.sentence.startswith(("A ", "An "))
 
 
 def _outlasts_doubt(placed: Placed, doubt: str) -> bool:

@@ -87,6 +87,7 @@ _MARKUP = {
         (r""",\s{0,20}["']units?["']:""", " "),
         (r""",\s{0,20}(?=["'][\w ]{1,40}["']\s?:)""", ".\n"),
     ),
+    "|": ((r"(?m)^\|[-:| ]*+$|^\||\| *+$", ""),),
     "Q:": ((r"\bA:", "Answer:"),),
     "# ": ((r"(?m)^#{1,6} +([^\n]{1,40}?):?$(?=\n)", r"\1:"),),
     "*": (
@@ -138,7 +139,7 @@ def _option_list(labels: tuple[str, ...]) -> re.Pattern[str]:
 # leads on to the next line.
 _SENTENCE_END = re.compile(
     r"([.!?\n])(?:(?<=\n)(?<!:\n)(?<!: \n)(?<!:\n\n)\s*+"
-    r"|(?<!\n)(?<!\b[A-La-l]\.)(?<!pprox\.)(?<!\bvs\.) ++(?![Yy]es\b|(?<=\? )[Nn]o\b))"
+    r"|(?<!\n)(?<!\b[A-La-l]\.)(?<!pprox\.)(?<!\bvs\.) ++(?![Yy]es\b|(?<=\? )[Nn]ot?\b))"
 )
 _LONGEST_SENTENCE = 1000
 _PIECE = rf"(?s).{{1,{_LONGEST_SENTENCE}}}(?:\s|$)|.{{1,{_LONGEST_SENTENCE}}}"

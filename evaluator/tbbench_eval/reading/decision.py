@@ -41,9 +41,12 @@ def _narrowings(ranks: list[list[Placed]]) -> Iterator[list[Placed]]:
     yield (claims := ranks[0])
     rank = claims[0].claim.rank
     yield (claims := _since_last_override(claims) or claims)
+    # Other vehicles are described in the labels' own words; a number is best known by its topic.
+    if rank <= Rank.PLAIN and isinstance(claims[0].claim.meaning, Labels):
+        yield (claims := _of_the_target(claims))
     yield (claims := [placed for placed in claims if placed.claim.named] or claims)
     if rank <= Rank.PLAIN:
-        yield [placed for placed in claims if placed.claim.party == "TARGET"] or claims
+        yield _of_the_target(claims)
     elif rank == Rank.ALONE and len(ranks) > 1 and ranks[1][0].claim.rank == Rank.PLAIN:
         # Each option heads a paragraph: take the conclusion after them, or what they rule out.
         conclusion = _since_last_override(ranks[1])
@@ -51,6 +54,10 @@ def _narrowings(ranks: list[list[Placed]]) -> Iterator[list[Placed]]:
             yield conclusion
         else:
             yield [placed for placed in ranks[1] if placed.claim.denied] or claims
+
+
+def _of_the_target(claims: list[Placed]) -> list[Placed]:
+    return [placed for placed in claims if placed.claim.party == "TARGET"] or claims
 
 
 def _since_last_override(claims: list[Placed]) -> list[Placed]:

@@ -33,7 +33,7 @@ def label_mentions(text: str, asked: Asked) -> Iterator[Mention]:
             meaning = _labels(template, is_left)
             if "{" in template and (either := _OR_THE_OTHER_SIDE.match(text, end)):
                 meaning = Labels(meaning.possible | _labels(template, not is_left).possible)
-                end = either.end()
+                end, strength = either.end(), Strength.HINTED
         yield Mention(found.start(), end, meaning, strength)
 
 

@@ -28,7 +28,7 @@ _QUANTITY = re.compile(
     r" (?:(?P<between>BETWEEN )|FROM (?=NUM))?"
     r"(?P<minus>MINUS (?<!(?:.\d|PI|ER|EE) MINUS ))?"
     r"(?P<low>(?:NUM\S+ )?PI|NUM\S+)(?: / (?P<divisor>NUM\S+))?"
-    rf"(?: (?:- )?(?P<unit>{_UNIT}))?(?P<half> ;AND half)?"
+    rf"(?: (?:- )?(?P<unit>{_UNIT}))?(?P<half> ;AND (?:A )?NUM=0.5(?! METER))?"
     # The end of a range, a margin, or the inches after the feet.
     r"(?: (?:(?P<to>TO |- |(?(between);AND |TO ))|(?P<margin>(?:[,(] )?MARGIN )"
     r"|(?:;AND )?(?=\S+ (?:INCH|CENTI)))"
@@ -42,7 +42,9 @@ _STANDING = re.compile(
     r"(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|FORWARD|IN all|DISTANCE|[,.;]|$)))"
     r"(?! (?:LEFT|RIGHT|TO|PERPENDICULAR|COMPONENT|BACK|much|information|data|CAN)))(?= )"
 )
-_MOVES_TOO = re.compile(r" (?:;THEN|START|FINISH|MOMENT|(?:FROM|TO) STILL|slow|accelerat|brak)")
+_MOVES_TOO = re.compile(
+    r" (?:;THEN|START|FINISH|MOMENT|(?:GO FROM|MOVE FROM|AWAY FROM|TO) STILL|slow|accelerat|brak)"
+)
 
 
 def quantity_mentions(text: str, asked: Asked) -> list[Mention]:

@@ -13,20 +13,20 @@ _CLAUSE_START = re.compile(
 _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 _BARE_BEFORE = re.compile(
-    r"(?:^|;\w+(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
+    r"(?:^|;\w*(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
     r"|NEARLY|GO|,|NUM\S+ \.|(?:DISTANCE|ANGLE) -"
     r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
     r"\b.*(?:BE|[:=]|OF|AS|IN)"
     r"|(?:IT|TARGET|REFERENCE) (?:BE|[:=]|IN|BE IN)) $"
 )
-_BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM)")
+_BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM|BE (?:NEARLY|BEST|my))")
 _COORDINATES = re.compile(r"\( (?:NUM\S+ , )+$")
 _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
 
 # A rate, an operand, a size or a margin of error is a step on the way to the answer.
 _STEP_AFTER = re.compile(
     r" (?:\) )?(?:/ (?!LEFT|RIGHT|STRAIGHT|GO|;NOT|NUM\S+ (?:METER|FOOT|DEGREE|RADIAN))"
-    r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|SCENERY|MARGIN (?!NUM)"
+    r"|TIMES (?:NUM|[a-z(]|PI|SIZE|$)|MINUS|- NUM|PER |s |LANE|LINE|SCENERY|IMAGE|MARGIN (?!NUM)"
     r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM)|FROM PART)"
 )
 _STEP_BEFORE = re.compile(
@@ -49,7 +49,7 @@ _SIDEWAYS = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT
 _OF_THE_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE|ANGLE) ")
 _HEADWAY = re.compile(
     r" (?:KEEP|FOLLOW|DISTANCE (?:TO|BETWEEN) (?:OTHER|SOMEONE|ROAD)) "
-    r"(?!(?:.* )?(?:GO|MOVE|FOR|OVER) $)"
+    r"(?!(?:.* )?(?:GO|MOVE|FOR|OVER|(?:LEFT|RIGHT) BE) $)"
 )
 _TO_A_THING = re.compile(
     r" (?:AWAY|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST"

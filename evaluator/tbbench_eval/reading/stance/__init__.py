@@ -97,7 +97,7 @@ def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: 
     """What holds for all mentions of a group."""
     text, start, end = scope.text, group[0].start, group[-1].end
     rank, is_heading = rank_by_place(group, text, is_last=is_last)
-    if scope.hedged or _is_guess(text, start, end):
+    if scope.hedged or text.startswith(" , ;MAYBE . ", end) or _is_guess(text, start, end):
         rank = Rank.WEAK
     else:
         rank = Rank.PLAIN if denied else max(rank, scope.rank)
@@ -127,7 +127,7 @@ def _is_supposed(text: str, start: int, end: int, denied: bool) -> bool:
 
 
 def _is_list(mentions: list[Mention], words: str) -> bool:
-    items = [each for each in mentions if each.strength > Strength.HINTED]
+    items = [each for each in mentions if each.strength == Strength.NAMED]
     is_long = len(items) > 2 and not any(mention.is_letter for mention in items)
     return is_long or " ;OR " in words or " / " in words
 

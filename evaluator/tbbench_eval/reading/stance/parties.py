@@ -27,12 +27,18 @@ _MOVES_OR_LIES = re.compile(
     r" (?:(?!SEE|involving|depict|TARGET (?!POSS)|SOMEONE)\w+ ){0,6}"
     r"(?:BE (?:NUM|IN|TO|STRAIGHT)|MOVE|TURN|GO|STILL|KEEP STEADY)"
 )
-_ANCHOR_BEFORE = re.compile(r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE) POSS $")
+_ANCHOR_BEFORE = re.compile(r" (?:(TARGET|REFERENCE|EGO|OTHER|SOMEONE) POSS|ITS) $")
 _ANCHOR_AFTER = re.compile(
     r"(?: (?:SIDE|LANE|HEADING|VALUE|AWAY|AHEAD|BEHIND|CENTER))*"
     r"(?: (?:OF|TO RELATIVE|TO|FROM|AS|IN))?(?: (?:that|HEADING|CENTER) OF)?"
     r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE|ROAD|IMAGE|IT|LINE|CENTER) (?!(?:POSS )?VIEW|BOTH)"
 )
+_SEEN_FROM_ITS_LANE = {
+    "front_lane": "front_lane",
+    "front_left_lane": "front_right_lane",
+    "front_right_lane": "front_left_lane",
+    "oncoming_traffic_lane": "oncoming_traffic_lane",
+}
 _MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
 
 
@@ -67,8 +73,7 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
         return mention
     if subject in ("OTHER", "EGO", "SCENERY", "VIEW"):
         return None
-    is_named_label = asked.labels and mention.strength == Strength.NAMED
-    if subject == "ROAD" or (subject == "THING" and not is_named_label):
+    if subject in ("ROAD", "THING"):
         mention = mention._replace(strength=Strength.HINTED)
     if asked.task in MANOEUVRES or asked.task == EGO_TRAVERSE.task:
         return None if subject == "REFERENCE" else mention
@@ -76,7 +81,7 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
     # What the target is measured against: "left of the bus", "on Entity #2's left".
     found = _ANCHOR_BEFORE.search(text, max(mention.start - 16, 0), mention.start + 1)
     found = found or _ANCHOR_AFTER.match(text, mention.end)
-    anchor = found[1] if found else ""
+    anchor = (found[1] or "IT") if found else ""
     if anchor in ("EGO", "OTHER"):
         return None
     has_a_direction = asked.task in (SPATIAL.task, LANE_TO_EGO.task)
@@ -94,9 +99,11 @@ def _from_the_other_side(mention: Mention, anchor: str, text: str, asked: Asked)
     if not isinstance(meaning, Labels) or anchor not in ("", "TARGET", "IT"):
         return None
     if asked.task == LANE_TO_EGO.task:
-        names_both = anchor or text.endswith(("TARGET", "SAME LANE"), 0, mention.end)
-        is_mutual = meaning.usual in ("front_lane", "oncoming_traffic_lane")
-        return mention if names_both and is_mutual else None
+        names_both = anchor or text.endswith(("TARGET", " IT", "SAME LANE"), 0, mention.end)
+        label = _SEEN_FROM_ITS_LANE.get(meaning.usual or "") if names_both else None
+        if label and label != meaning.usual:
+            return mention._replace(meaning=Labels(frozenset((label,)), label))
+        return mention if label else None
     usual = meaning.usual and _mirrored(meaning.usual)
     return mention._replace(
         meaning=Labels(frozenset(map(_mirrored, meaning.possible)), usual),

@@ -47,6 +47,8 @@ class Scope:
         return between.count(" ") <= 3 and "ing" not in between and "SIGNAL" not in between
 
     def _take(self, cue: str, start: int, end: int) -> None:
+        if cue == ";CORRECTION" and start == self.denial_end > 0:  # "It never actually turns."
+            return
         if cue in _OPENS_A_CLAUSE:
             self._open_clause(cue)
         elif cue[0] != ";":
@@ -75,7 +77,9 @@ class Scope:
             self.concluded = cue == ";SO"
         if cue in _LEAVES_THE_ANSWER:
             self.rank = Rank.PLAIN
-        if cue in (";SO", ".", ";") or self.subject in SURROUNDINGS:
+        # "We give way to a bus, then turn" is back with the first subject.
+        resumes = cue == ";THEN" and self.subject != "REFERENCE" and self.text.startswith(" TARGET")
+        if resumes or cue in (";SO", ".", ";") or self.subject in SURROUNDINGS:
             self.subject = "TARGET"
         if cue in (";SO", ";BUT"):
             self.overrides, self.is_first = True, self.concluded
@@ -92,6 +96,8 @@ class Scope:
         elif word == "DISTANCE":
             if text.endswith((",", ";AND"), 0, start):
                 self.subject = "TARGET"
+        elif word == "IT" and text.endswith(" SEE", 0, start):
+            self.subject = "TARGET"
         elif start == 0 or text.endswith((";THEN", ","), 0, start):
             self.subject = antecedent_in(text[: start + 1], self.antecedent)
             self.planning = False

@@ -68,7 +68,8 @@ def is_weak(mention: Mention, text: str, asked: Asked, *, denied: bool) -> bool:
         returns = text.startswith((" RETURN", " MOVE BACK"), mention.start)
         return not returns and bool(SEQUENCE.search(phrase if earlier else text))
     is_slight = " SLIGHT " in text[max(mention.start - 7, 0) : mention.end + 8]
-    return is_slight or _is_on_screen(mention, phrase, "TARGET")
+    is_first_look = " START " in before and " ;BUT " in text[mention.end :]
+    return is_slight or is_first_look or _is_on_screen(mention, phrase, "TARGET")
 
 
 def _is_on_screen(mention: Mention, phrase: str, viewer: str) -> bool:
@@ -76,4 +77,9 @@ def _is_on_screen(mention: Mention, phrase: str, viewer: str) -> bool:
     found = _ON_SCREEN.search(phrase)
     if not found or viewer in found[0]:
         return False
-    return mention.strength < Strength.NAMED or "VIEW" in found[0] or "FROM" in found[0]
+    return (
+        mention.strength < Strength.NAMED
+        or "VIEW" in found[0]
+        or "FROM" in found[0]
+        or " POSS " in found[0]
+    )

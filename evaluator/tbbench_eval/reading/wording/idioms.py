@@ -7,14 +7,16 @@ from tbbench_eval.reading.question import Asked
 
 _CLAUSE_START = "(?:^|(?<=[,;.:])|(?<=;AND)|(?<=;WHILE))"
 _PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
-_UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP) )"
+_PARTY_NEXT = "(?= (?:THE )?(?:TARGET|REFERENCE|EGO))"
+_UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP|PAST) |[a-z]+s )"
 
 # By the word that calls for them, and in this order.
 _IDIOMS = {
     # "Right behind", "the right answer", "has left the lane": no sides.
     "RIGHT": (
         (
-            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|THROUGH|;ANSWER|IN THE CENTER))"
+            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|THROUGH|;ANSWER"
+            r"|IN (?:THE CENTER|(?:ITS|\w+ POSS) BACK)))"
             r"(?<!(?:TO|IN) RIGHT)(?<!(?:THE|ITS) RIGHT)"
             r"(?<!(?:POSS|BACK|MOVE|TURN|RONT|;AND) RIGHT)"
             r"|^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)",
@@ -22,7 +24,7 @@ _IDIOMS = {
         ),
         (r"BE (?:(?<=OPTION_. BE )RIGHT|THE RIGHT one)", "BE BEST"),
     ),
-    "LEFT": ((r"LEFT(?= THE | ITS )(?<!(?:THE|ITS|URN|OVE|OSS) LEFT)", "LEAVE"),),
+    "LEFT": ((r"LEFT(?:(?<=DO LEFT)|(?= THE | ITS )(?<!(?:THE|ITS|URN|OVE|OSS) LEFT))", "LEAVE"),),
     # "Cannot tell" and "no image" refuse, "cannot rule out" allows, and a lone "no" corrects.
     ";NOT": (
         (
@@ -53,12 +55,21 @@ _IDIOMS = {
         ),
     ),
     "FOLLOWED": (
-        (r"FOLLOWED(?= (?:THE )?(?:TARGET|REFERENCE|EGO))", "LEAD"),
+        (f"FOLLOWED{_PARTY_NEXT}", "LEAD"),
         ("FOLLOWED", ";THEN"),
     ),
+    "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
+    "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
     "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|check|understand|figure)", " ;PLAN"),),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
+    "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
+    "zero": (
+        (r"BE zero(?! DEGREE)", "BE ;WRONG"),
+        ("zero (?=COMPONENT|TURN|LANE|CHANGE)", ";NOT "),
+    ),
+    "FOLLOW": ((r"FOLLOW IN (?:ITS|\w+ POSS) (?:PART )?(?:tracks|BACK|HEADING)", "FOLLOW IT"),),
+    "BOUND": ((r"BOUND (NUM\S+) (?:\w+ )?(?:, )?;(?:BUT|AND) BOUND", r"\1 TO"),),
     ";IF": ((";IF ,", ";IF"),),
     "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
     "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
@@ -124,7 +135,7 @@ _APPOSITION = re.compile(
 )
 _VEHICLE = re.compile(
     r" (A )?((?:COLOR |ANOTHER |ONCOMING |STILL |CROSS )*)(CAR|VEHICLE)(?= )"
-    rf"(?=( (?:AHEAD|BEHIND|PAST|FOLLOW|BOUND)(?: OF)?(?: (?:THE )?(?:{_PARTY}|IT))?)?)"
+    rf"(?=( (?:AHEAD|BEHIND|PAST|FOLLOW|BOUND)(?: OF)?(?: (?:THE )?(?:{_PARTY}|IT)(?= ))?)?)"
 )
 
 

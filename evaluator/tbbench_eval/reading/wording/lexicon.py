@@ -60,6 +60,7 @@ def _roles(asked: Asked) -> dict[str, str]:
     roles = {"ENTITY1": "OTHER", "ENTITY2": "OTHER"} | dict.fromkeys(references, "REFERENCE")
     roles[asked.target] = "TARGET"
     roles["OUR"] = f"{roles.get('EGO', 'EGO')} POSS"
+    roles["OUR LANE"] = f"{roles['OUR']} LANE"
     roles["YOUR"] = "REFERENCE POSS" if asked.has_two_entities else roles["OUR"]
     options = [f"OPTION_{letter}" for letter in ascii_uppercase]
     roles["OPTION_LAST"] = options[: asked.options][-1] if asked.options else "OPTION"

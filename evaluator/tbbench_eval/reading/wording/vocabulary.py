@@ -14,7 +14,7 @@ PARTIES = {
     "indicated, identified, in question, of interest",
     "EGO": "ego, ego vehicle, ego car, self car, self vehicle, our car, our vehicle, your car,"
     "your vehicle, my car, my vehicle, our own car, own vehicle, we, us, camera, front camera,"
-    "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours",
+    "camera car, camera vehicle, host vehicle, dashcam, observer, viewer, ours, yours, host",
     "OUR": "our",
     "YOUR": "your",
     "CAR": "car, vehicle, driver, object, automobile",
@@ -25,7 +25,8 @@ PARTIES = {
     "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark,"
     "beige",
     "OTHER": "objects, cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans,"
-    "people, road users, drivers, traffic, cross traffic, crossing traffic, others",
+    "people, road users, drivers, traffic, cross traffic, crossing traffic, others, motorbikes,"
+    "motorcycles, lorries, saloons, taxis, bikes",
     "TARGET BOTH": "both, the two, these two, the pair, the vehicles, the cars, entities",
     "SCENERY": "scenery, background, building~, tree~, surroundings, landscape, landmark~,"
     "environment, horizon, vanishing point, world, house~, pole~, everything, features,"
@@ -39,11 +40,13 @@ PARTIES = {
     "POSS": "'s",
     "THE": "the",
     "A": "a, an, any, some",
+    "OUR LANE": "one we're in, one we are in, lane we're in, lane we are in, in our path",
 }
 
 CUES = {
     ";NOT": "not, no, never, neither, none, nothing, zero evidence, no longer, lack~, absence,"
-    "fail~ to, refrain~ from, avoid~, hardly, non, abort~",
+    "fail~ to, refrain~ from, avoid~, hardly, non, abort~, nowhere near, not at all, by no means,"
+    "in no way, at no point, at no time, anything but",
     "DO ;NOT": "doesn't, don't, didn't, hasn't, haven't, hadn't, won't, will not, wouldn't,"
     "shouldn't, doesnt, dont, didnt, would not",
     "BE ;NOT": "isn't, aren't, wasn't, weren't, isnt",
@@ -53,18 +56,21 @@ CUES = {
     "too close to",
     ";WITHOUT": "more likely than, likelier than, better than, more plausible than, more than it,"
     "more accurate than, in preference to, not so much, without, instead of, rather than,"
-    "as opposed to, unlike, free of, clear of, well away from, separate from, far from being,"
-    "skip~, ignore~, forgo~, forgoes, bypass~, pass~ up, miss~",
+    "as opposed to, unlike, free of, clear of, well away from, separate from, skip~, ignore~,"
+    "forgo~, forgoes, bypass~, pass~ up, miss~",
     ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
     ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
-    "nope, invalid, less likely, ✗, ✘, ❌",
+    "nope, invalid, less likely, ✗, ✘, ❌, nil, negligible, nonexistent, non existent",
     ";MAYBE": "maybe, perhaps, might, may, could, possibly, possible, potentially, tempting,"
     "tempted, at first glance, at first sight, at a glance, first thought, initially thought,"
     "first impression, first guess, initial guess, initial estimate, first estimate, i thought,"
-    "looked like, seemed, one could argue, mistaken for, conceivably",
+    "looked like, seemed, one could argue, mistaken for, conceivably, i'd have said,"
+    "i would have said, i took it for, i took it to, took it for, mistook, might seem, may seem,"
+    "you might think, my first, at one point",
     ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
     "such as, as if, as though, let's consider, let me consider, hypothetically, watch for,"
-    "watch out for, look out for, check for, check~ whether",
+    "watch out for, look out for, check for, check~ whether, had it, were it, had we, had the car,"
+    "were we, should it, distinguish~",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
     "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
     "before any",
@@ -86,12 +92,12 @@ CUES = {
     "resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly,"
     "most likely, more likely, probably, i'd say, i would say, i'll say, say, call it, i estimate,"
     "i'd estimate, i would estimate, more precisely, to be precise, specifically, i guess,"
-    "i'd guess, i would guess, i reckon, i'd put, i would put, i put",
+    "i'd guess, i would guess, i reckon, i'd put, i would put, i put, round~ up to,"
+    "round~ down to, round~ off to, rounded to, rounds to, rounding to",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
-    ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, before,"
-    "after, until, once",
+    ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, until, once",
     ";CORRECTION": "actually, wait, correction, corrected, on second thought~, second look,"
     "i mean, i meant, oops, or rather, make that, in fact, in reality, reconsider~, revise~,"
     "look~ again, look~ closer, look~ more closely, look~ more carefully, closer look,"
@@ -100,11 +106,14 @@ CUES = {
     "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out,"
     "too much, too high, too low, too far, too short, too long, too little, too large, too big,"
     "let's say, make it, seems off, overestimate~, underestimate~, on review, thinking again,"
-    "think~ about it, come to think of it, after all",
+    "think~ about it, come to think of it, after all, then again, on the contrary,"
+    "second thoughts, double check~",
     ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
     "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
     "i take that back, i take it back, i misread, i misjudged, i misspoke, never mind,"
-    "ignore that, disregard that, i made a mistake, changed my mind, change my answer, retract",
+    "ignore that, disregard that, i made a mistake, changed my mind, change my answer, retract,"
+    "mixed up, mixed them up, got it backwards, had it backwards, got that wrong, got it wrong,"
+    "forget that, no scratch",
     ";ANSWER": "answer, ans, conclusion, in conclusion, in summary, summary, to summarize,"
     "to sum up, in short, verdict, prediction, decision, classification, i choose, i pick,"
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
@@ -128,21 +137,23 @@ GRAMMAR = {
     "DO": "do, does, did, has, have, had, having, 've",
     "CAN": "can",
     "KNOW": "tell, determine~, know, knowing, judge~, decide~, identify~, assess~, calculate~,"
-    "compute~, work~ out, discern~, distinguish~, ascertain, infer~, gauge~, provide~, give, help,"
-    "assist, analyze~, analyse~, confirm, verify, make out, describe, process, comply",
+    "compute~, work~ out, discern~, ascertain, infer~, gauge~, provide~, give, help, assist,"
+    "analyze~, analyse~, confirm, verify, make out, describe, process, comply",
     "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown,locate",
     "ARROW": "→, ⇒, ⟶, = >, - >, - - >, rightarrow",
     "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames,"
     "every frame, from start to finish, from beginning to end, from start to end, all along,"
     "whole way",
     "OPTION": "option~, choice~, letter, label, category",
-    "OPTION_A": "first option, first choice, option 1, option one, choice 1",
+    "OPTION_A": "first option, first choice, option 1, option one, choice 1, first of the three,"
+    "first of the four, first of the six, first one listed",
     "OPTION_B": "second option, second choice, option 2, option two, choice 2",
     "OPTION_C": "third option, third choice, option 3, option three, choice 3",
     "OPTION_D": "fourth option, fourth choice, option 4, option four, choice 4",
     "OPTION_E": "fifth option, fifth choice, option 5",
     "OPTION_F": "sixth option, sixth choice, option 6",
-    "OPTION_LAST": "last option, last choice",
+    "OPTION_LAST": "last option, last choice, last of the three, last of the four,"
+    "last of the six, last one listed, final option listed",
     "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
     "most plausible, most probable, appropriate, true, yes, selected, chosen, ✓, ✔, ✅",
     "BEST OPTION": "right option, right choice, most likely option",
@@ -154,7 +165,7 @@ GRAMMAR = {
     "IN": "in, on, at, within, inside, along",
     "AS": "as, than, with, by",
     "PAST": "pass~, overtake~, overtook, past, beside, next to, alongside, near, adjacent to,"
-    "yield~ to",
+    "yield~ to, give~ way to, gave way to, overtaken by, passed by",
     "APPROACH": "approach~",
     "FOR": "for",
     "BOX": "box, boxes, bounding box, wireframe",
@@ -167,7 +178,8 @@ GRAMMAR = {
     "where we started, where it began, starting point, starting position",
     "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~,final frame~",
     "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway,"
-    "midway, at this point, momentarily, for a moment",
+    "midway, at this point, momentarily, for a moment, two frames, three frames, four frames,"
+    "few frames, first half, second half",
     "SLIGHT": "slight, slightly, a little, a bit, a touch, minor, marginally, somewhat, subtle,"
     "subtly, tiny, minimal, barely",
     # Words that change nothing, dropped so that the rules need not step over them.
@@ -185,27 +197,31 @@ GRAMMAR = {
     "we conclude, we must, we should, let us, tells us, you can, thank you, ~, if i had to guess,"
     "if i had to choose, if i had to pick, if i must, if forced, more or less, most of, rest of,"
     "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked, even, a lot of,"
-    "lots of, plenty of, several, many, get back",
+    "lots of, plenty of, several, many, get back, odd, neatly, dead, squarely, firmly, cleanly,"
+    "plainly, merely",
     "FOLLOWED": "followed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",
     "EXACT": "exact, exactly, precise, precisely, accurate, accurately, certain, certainty, sure,"
     "definitive, definitively, reliably, confidently",
+    "BEFORE": "before",
+    "AFTER": "after",
 }
 
 ROAD = {
     "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port",
     "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side,starboard",
-    "FRONT": "front, frontal, fore",
+    "FRONT": "front, frontal, fore, bow",
     "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead,"
     "out in front, further ahead, farther ahead",
     "FORWARD": "forward~, onward~",
-    "BACK": "back, tail, wake, rear, rearward~, backward~, aft",
-    "BEHIND": "behind, in back, astern",
+    "BACK": "back, tail, wake, rear, rearward~, backward~, aft, stern",
+    "BEHIND": "behind, in back, astern, rear view mirror, rearview mirror",
     "FOLLOW": "follow, follows, following, followed, trail~, tails, tailing, tailgate~",
     "LEAD": "our lead vehicle, our lead car, leads, precedes, is leading",
     "STRAIGHT": "straight, direct line, direct path, direct course, gostraight, rectilinear,"
-    "beeline, straight line, straight on, linear, linearly, straight forward",
+    "beeline, straight line, straight on, linear, linearly, straight forward, undeviating,"
+    "unswerving, unbroken line, through movement, straight through, dead straight",
     "GO FORWARD": "carry~ on, continue~ on, drive~ on, drove on, keep~ going, kept going",
     "STRAIGHT AHEAD": "dead ahead, directly ahead, directly forward",
     "FRONT LEFT": "frontleft",
@@ -217,16 +233,20 @@ ROAD = {
     "LANE": "lane~, carriageway",
     "LINE": "line~, marking~, lane line~, lane marking~, divider, boundary, boundaries, marker~,"
     "lane boundary, lane boundaries, lane divider",
-    "ROAD": "road~, motorway, freeway, boulevard, alley, ramp, shoulder, pavement, block, roadway,"
-    "street, highway, avenue, stretch, section, segment, driveway, curb, kerb, sidewalk,"
-    "intersection, junction, crossroads, side street, cross street, side road",
+    "ROAD": "road~, motorway, freeway, boulevard, alley, ramp, pavement, block, roadway, street,"
+    "highway, avenue, stretch, section, segment, driveway, curb, kerb, sidewalk, intersection,"
+    "junction, crossroads, side street, cross street, side road, kerbs, curbs, sidewalks,"
+    "cul de sac, roundabout",
     "SIGNAL": "signal~, indicator~, blinker~, indicates to, indicates left, indicates right,"
     "indicating left, indicating right, sign, arrow~, pocket, bay, light",
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
-    "taillight~, tail light~, grille, end of, plate",
+    "taillight~, tail light~, grille, end of, plate, lamp~, tail lamp~, headlamp~, bonnet, hood,"
+    "boot, trunk, nose to tail, brake light~, rear light~",
     "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
     "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~,"
-    "wheels around, wheeled, wheeling, crank~, twist~, sweep~ round",
+    "wheels around, wheeled, wheeling, crank~, twist~, sweep~ round, hander, curvature, yaw rate,"
+    "lock, peel~, come~ about, comes about to, alter~ its heading, alter~ course,"
+    "alter~ its course, wheels round",
     "MAKE": "make~, doing, made, take~, took, taken, hang~, hung, execute~, perform~, complete~,"
     "negotiate~, carry~ out, conduct~, undertake~, initiate~",
     "GO": "go, manage~, log~, clock~ up, goes, going, went, gone, drive~, drove, driven, travel~,"
@@ -236,31 +256,32 @@ ROAD = {
     "MOVE": "move~, movement, motion, shift~, drift~, slide~, slid, sweep~, swept, pan~, ease~,"
     "edged, edges, edging, glide~, slip~, pull~, wander~, sway~, nudge~, swerve~, weave~, dart~,"
     "get~ over, got over, make~ its way, made its way, work~ its way, scoot~, sidestep~, jump~,"
-    "slot~, tuck~, duck~, filter~",
+    "slot~, tuck~, duck~, filter~, dive~, dove, barge~, squeeze~, nip~, wiggle~",
     "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
     "end~ up, transfer~, relocate~, settle~ into, get~ into, got into",
     "CROSS": "cross~, across, straddle~, crosswise, crossways",
     "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~, give~ up, gave up,"
     "quit~",
     "KEEP": "keep~, kept, stay~, remain~, maintain~, hold~, held, stick~, stuck, retain~,"
-    "preserve~, sustain~, adhere~",
+    "preserve~, sustain~, adhere~, persist~, abide~, confine~, hug~, sticks to",
     "RETURN": "return~",
     "SAME": "same, identical, shared, share~, common, matching",
     "STEADY": "constant, unchanged, steady, stable, fixed, consistent, unchanging, unaltered,"
-    "current, original, existing",
+    "current, original, existing, present, uniform, invariant",
     "HEADING": "heading~, direction of travel, line of travel, travel direction,"
     "direction of motion, direction of movement, driving direction, facing direction, direction~,"
     "course, path, trajectory, orientation~, way~, yaw, bearing~, bearing, manner, fashion, pose",
     "FACE": "face~, point~, oriented, orientated, aimed, directed",
     "ADJACENT": "adjacent, neighboring, neighbouring, next, adjoining, different",
     "ONCOMING": "oncoming, on coming, incoming, head on, contraflow, counterflow, coming our way,"
-    "comes our way, wrong way, other carriageway",
+    "comes our way, wrong way, other carriageway, back the way we came, across the median,"
+    "across the central reservation, beyond the median",
     "ONCOMING LANE": "oncoming traffic lane",
     "OPPOSITE": "opposite, opposed, opposing, oppose, opposes, oppositely, contrary, reverse~,"
     "antiparallel, anti parallel, counter, inverse, face to face, nose to nose, back to back",
     "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
     "broadside, transverse, transversely, t bone, quarter turn, square to, square on, normal to,"
-    "t shape",
+    "t shape, make a t, makes a t, form a t, forms a t",
     "RIGHTANGLE": "right angle~",
     "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly,"
     "alike, resemble~, codirectional, co directional, little difference, no difference,"
@@ -276,7 +297,7 @@ ROAD = {
     "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
     "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
-    "at a stop, unmoved, same position, same location",
+    "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on",
 }
 
 MEASURES = {
@@ -305,14 +326,16 @@ MEASURES = {
     "a little less than, a bit more than, a bit less than, just shy of, just short of, closer to,"
     "more like, nearer",
     "=": "=, ≈, ≃, ≅",
-    "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spacing, spaced, radius,"
-    "diameter, size, focal, fov, dash~, cycle~, mounted, speed, velocity, above the ground,"
-    "off the ground, above the road, celsius, fahrenheit",
+    "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spaced, radius, diameter,"
+    "size, focal, fov, dash~, cycle~, mounted, speed, velocity, above the ground, off the ground,"
+    "above the road, celsius, fahrenheit, dash spacing, line spacing, marking spacing,"
+    "pole spacing, lane spacing, of view",
     "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
     "assumption, threshold, commonly, safe, recommended",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth",
-    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,path length",
+    "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,"
+    "path length, spacing, arc length, headway",
     "TOTAL": "total, in total, altogether, all told",
     "AWAY": "away",
     "BETWEEN": "between",

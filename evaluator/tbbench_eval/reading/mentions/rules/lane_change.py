@@ -57,7 +57,7 @@ RULES = (
     # "Crosses the line on its left", "moves over one lane left".
     described(
         "{side}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE) IN ){WHOSE}{SIDE}",
+        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE|one) (?:IN|FOR) ){WHOSE}{SIDE}",
         rf"(?:CHANGE|MOVE|CROSS|MAKE) (?:(?:OVER|IN|SLIGHT|ADJACENT|LANE|[a-z]+) ){{0,5}}"
         rf"{WHOSE}{SIDE}(?! TURN| LANE CHANGE)",
     ),
@@ -76,8 +76,8 @@ RULES = (
     described(
         "no_change",
         rf"KEEP {GAP}(?:LANE(?! CHANGE)|LINE)|FOLLOW {WHOSE}(?:STEADY )?LANE",
-        r"LANE (?:(?:VALUE )?(?:KEEP |BE |: )*(?:SAME|STEADY)|KEEP|FOLLOW)",
-        r"(?:SAME|STEADY|single) LANE(?! AS| TO)|(?:GO )?IN ITS LANE",
+        r"LANE (?:(?:VALUE |[a-z]+ )?(?:KEEP |BE |: )*(?:SAME|STEADY)|KEEP|FOLLOW)",
+        r"(?:SAME|STEADY|single) LANE(?! AS| TO)|(?:(?:GO )?IN|CENTER OF) ITS (?:STEADY )?LANE",
         rf"CENTER (?:IN|BETWEEN) {GAP}(?:LANE|LINE)",
     ),
     # "Goes straight", "holds its position", "is parked", "drives in the left lane".
@@ -90,9 +90,9 @@ RULES = (
     ),
     hinted(
         _ANY_CHANGE,
-        r"LANE (?:CHANGE|MOVE|LEAVE)",
+        rf"LANE (?:CHANGE|MOVE|LEAVE)|FINISH {_BEING_IN}CENTER(?= LANE)",
         rf"(?:CHANGE|CROSS|LEAVE|(?:MOVE|TURN) (?:FROM|TO|BETWEEN)) {GAP}(?:LANE|LINE)",
-        r"COMPONENT MOVE|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
+        r"COMPONENT (?:MOVE|DISTANCE)|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
     ),
     named("{side}_lane_change", LONE_SIDE),
     # Any verb that the vocabulary lacks, and then "into the left lane".

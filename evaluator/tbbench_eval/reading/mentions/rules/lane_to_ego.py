@@ -35,7 +35,7 @@ RULES = (
         "oncoming_traffic_lane",
         r"ONCOMING(?: traffic)?|OPPOSITE(?: SIDE| HEADING| OTHER| GO)?",
         r"(?:ANOTHER|DISTANCE) (?:HEADING|SIDE OF (?:ROAD|median|CENTER|double))",
-        r"against (?:REFERENCE|OTHER|GO)",
+        r"against (?:REFERENCE|OTHER|GO)|OTHER TO REFERENCE(?! POSS)",
         rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN)|FACE) REFERENCE(?! POSS)",
     ),
     hinted("oncoming_traffic_lane", r"APPROACH REFERENCE(?! POSS)"),
@@ -53,10 +53,14 @@ RULES = (
         r"REFERENCE BE FOLLOW(?= \W| $)",
     ),
     described(_ON_A_SIDE, rf"{SIDE}(?: SIDE)?(?: LANE)?"),
-    described("front_left_lane front_right_lane oncoming_traffic_lane", "ADJACENT LANE"),
+    described(
+        "front_left_lane front_right_lane oncoming_traffic_lane",
+        "(?:ADJACENT|ANOTHER) (?:LANE|one)",
+    ),
+    ignored(r"AHEAD IN LANE NUM\d+"),
     described(_OUR_DIRECTION, "SAME HEADING|SIMILAR|REFERENCE POSS HEADING"),
     described(
         f"*{_OUR_DIRECTION} oncoming_traffic_lane",
-        "(?:STRAIGHT )?AHEAD|FRONT|FOLLOW TARGET|LEAD",
+        "(?:STRAIGHT )?AHEAD|FRONT|FOLLOW (?:TARGET|IT)|LEAD",
     ),
 )

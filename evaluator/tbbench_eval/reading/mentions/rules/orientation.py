@@ -16,21 +16,21 @@ _DEGREES = r"(?:\.\d+)? (?:- )?DEGREE"
 def _two_ways(*pairs: tuple[str, str]) -> str:
     """One party heads one way of a pair, and later in the sentence another heads the other."""
     ways = "|".join(
-        rf"(?:{one})(?= .*(?:TARGET|REFERENCE) (?:BE )?\w+ (?:{other}) )"
+        rf"(?:{one})(?= .*(?:TARGET|REFERENCE) (?:\w+ ){{1,2}}(?:{other}) )"
         for pair in pairs
         for one, other in (pair, pair[::-1])
     )
-    return f"{HEADS} (?:{ways})"
+    return f"(?:{HEADS}|BE(?= NORTH| EAST| SOUTH| WEST)) (?:{ways})"
 
 
 RULES = (
     # "On the opposite side", "similar in size", "in the same lane".
     ignored(
         r"(?:OPPOSITE|SAME|SIMILAR) "
-        r"(?:SIDE|TURN|FINISH|(?:IN )?(?:SIZE|colou?r)|DISTANCE|model|shape|images?)",
-        r"SAME (?:LANE|ROAD|[a-z]+(?! HEADING))|PARALLEL STILL",
+        r"(?:SIDE|ROAD|TURN|FINISH|(?:IN )?(?:SIZE|colou?r)|DISTANCE|model|shape|images?|OTHER)",
+        r"SAME (?:LANE|[a-z]+(?! HEADING))|PARALLEL STILL",
     ),
-    hinted("opposite", "OPPOSITE (?:LANE|ROAD)|ONCOMING|APPROACH (?:REFERENCE|EACHOTHER)"),
+    hinted("opposite", "OPPOSITE LANE|ONCOMING|APPROACH (?:REFERENCE|EACHOTHER)"),
     named("opposite", "OPPOSITE(?: HEADING)?"),
     named("perpendicular", "PERPENDICULAR|RIGHTANGLE"),
     named("similar", r"SIMILAR(?: HEADING)?|SAME (?:\w+ )?HEADING"),
@@ -62,7 +62,7 @@ RULES = (
     hinted(
         "perpendicular", _two_ways(("NORTH|SOUTH", "EAST|WEST"), (SIDE, "AWAY|FORWARD|STRAIGHT"))
     ),
-    hinted("similar", f"{HEADS} AWAY FROM REFERENCE"),
+    hinted("similar", f"{HEADS} AWAY FROM REFERENCE", "IN REFERENCE POSS HEADING"),
     described("*similar opposite", "PARALLEL"),
     hinted("perpendicular", "CROSS"),
 )

@@ -1,5 +1,7 @@
 """Turning left, turning right and going straight."""
 
+from itertools import pairwise
+
 from tbbench_eval.reading.mentions.rules.notation import (
     EITHER_SIDE,
     GAP,
@@ -13,6 +15,7 @@ from tbbench_eval.reading.mentions.rules.notation import (
     named,
 )
 
+_COMPASS = ("NORTH", "EAST", "SOUTH", "WEST", "NORTH")
 _ANY_TURN = "left_turn right_turn"
 
 RULES = (
@@ -21,10 +24,17 @@ RULES = (
         rf"(?:{SIDE} |STRAIGHT (?:;OR |/ ))?TURN (?:{SIDE} )?(?:LANE|SIGNAL)",
         rf"{SIDE} (?:LANE|SIGNAL)",
         r"STRAIGHT (?:AHEAD OF|LANE|SIGNAL)",
-        r"(?:POSS|ITS|IN|OF|regarding) TURN(?= [,:.]| BE)|u TURN",
+        r"(?:POSS|ITS|IN|OF|regarding) TURN(?= [,:.]| BE)|u TURN|PAST TURN(?= \W)",
+        rf"FROM {SIDE} TO {SIDE}|IN {SIDE} ;AND {SIDE}",
     ),
     # "Turns neither left nor right", "Steering: none".
-    named("go_straight", rf"TURN ;NOT {EITHER_SIDE}", r"TURN (?::|BE) ;NOT(?= [.,]| $)", LONE_NO),
+    named(
+        "go_straight",
+        rf"TURN ;NOT {EITHER_SIDE}",
+        r"TURN (?::|BE) ;NOT(?= [.,]| $)",
+        rf";NOT {EITHER_SIDE}(?= BE MAKE| \W)",
+        LONE_NO,
+    ),
     hinted(_ANY_TURN, rf"{EITHER_SIDE} TURN"),
     named(
         "{side}_turn",
@@ -34,10 +44,11 @@ RULES = (
     # "Swings its nose to the left", "hangs a left", "takes the road on the left".
     described(
         "{side}_turn",
-        rf"TURN {GAP}(?:TO|ROAD IN) {WHOSE}{SIDE}(?! LANE)",
-        rf"(?:MAKE|GO|LEAVE|HEADING) (?:SLIGHT |TO |off |CHANGE |MOVE )*{WHOSE}{SIDE}"
+        rf"BE TARGET POSS {SIDE}",
+        rf"TURN (?:{GAP}(?:TO|ROAD IN)|IN|FOR) {WHOSE}{SIDE}(?! LANE)",
+        rf"(?:MAKE|GO|LEAVE|HEADING) (?:SLIGHT |TO |off |CHANGE |MOVE |ADJACENT )*{WHOSE}{SIDE}"
         r"(?! LANE| SIDE| TURN| SIGNAL)",
-        rf"(?:CHANGE|MAKE|GO) {GAP}(?:ROAD (?:IN|TO)|HEADING TO) {WHOSE}{SIDE}",
+        rf"(?:CHANGE|MAKE|GO|MOVE TO) {GAP}(?:ROAD (?:IN|TO)|HEADING TO) {WHOSE}{SIDE}",
     ),
     hinted("{side}_turn", rf"MOVE (?:SLIGHT |TO )*{WHOSE}{SIDE}(?! LANE| TURN)"),
     hinted("left_turn", rf"(?:TURN {GAP})?ANTICLOCKWISE"),
@@ -56,14 +67,17 @@ RULES = (
         "go_straight",
         r"(?:GO|MOVE|KEEP) (?:IN )?(?:FORWARD|AHEAD)(?! OF)|FORWARD (?:MOVE|HEADING)",
         rf"(?:GO|KEEP) (?:IN|THROUGH) {WHOSE}(?:SAME |STEADY )?(?:ROAD|HEADING|LANE)",
-        r"KEEP ITS LANE|GO IN AHEAD",
+        r"KEEP ITS (?:LANE|LINE)|GO IN AHEAD|PART KEEP CENTER",
     ),
     hinted(_ANY_TURN, rf"TURN|CHANGE (?:IN |OF )?{WHOSE}HEADING|HEADING CHANGE"),
     named("{side}_turn", LONE_SIDE),
-    # Any other "to the left" that is not a place.
+    # "Enters northbound and leaves eastbound".
+    hinted("left_turn", "|".join(f"{one}(?= .* {other} )" for other, one in pairwise(_COMPASS))),
+    hinted("right_turn", "|".join(f"{one}(?= .* {other} )" for one, other in pairwise(_COMPASS))),
+    # Any other side that is not a place: "an unprotected left", "to the left".
     hinted(
         "{side}_turn",
-        rf"(?:(?<=^ )|TO (?<!BE TO )(?<!STILL TO )){SIDE}"
-        r"(?! OF| LANE| SIDE| ROAD| PART| SIGNAL| ,)",
+        rf"(?:(?<=^ )|(?<=[a-z] )|DO |AWAY |TARGET POSS |TO (?<!BE TO )(?<!STILL TO )){SIDE}"
+        r"(?! OF| LANE| SIDE| ROAD| PART| SIGNAL| , TARGET)",
     ),
 )
