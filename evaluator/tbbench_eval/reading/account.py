@@ -58,7 +58,7 @@ def account_of(masked: str, asked: Asked) -> Account:
         for event in events:
             if isinstance(event, Claim):
                 # "Actually" takes nothing back unless another answer follows it.
-                if correcting and (event.rank or not standing or not standing[-1].claim.rank):
+                if correcting and (not standing or _corrects(event, standing[-1], sentence)):
                     corrected, correcting, standing = corrected or bool(standing), False, []
                 position += 1
                 standing.append(Placed(event, sentence, first_number, position))
@@ -88,6 +88,18 @@ def account_of(masked: str, asked: Asked) -> Account:
     return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
 
 
+def _corrects(claim: Claim, earlier: Placed, sentence: str) -> bool:
+    """A mere hint replaces only another hint, or a slip in its own sentence."""
+    if claim.rank > Rank.WEAK or claim.named or earlier.claim.rank == Rank.WEAK:
+        return True
+    return earlier.claim.rank == Rank.PLAIN and earlier.sentence == sentence
+
+
+def _names_the_pair(placed: Placed) -> bool:
+    is_by_name = placed.claim.rank > Rank.WEAK or "ntity" in placed.sentence
+    return is_by_name and placed.claim.party in ("TARGET", "REFERENCE")
+
+
 def _is_of_a_stranger(placed: Placed) -> bool:
     return placed.claim.party == "SOMEONE" and placed.sentence.startswith(("A ", "An "))
 
@@ -96,15 +108,17 @@ def _outlasts_doubt(placed: Placed, doubt: str) -> bool:
     """An "I cannot tell" ends a hedged guess, an aside, and half an answer in its own sentence."""
     claim = placed.claim
     is_half = placed.sentence == doubt and not (claim.meaning.is_exact or claim.denied)
-    is_aside = claim.rank == Rank.PLAIN and not (claim.named or claim.party == "TARGET")
+    is_to_the_point = claim.party == "TARGET" or (claim.named and claim.party != "SOMEONE")
+    is_aside = claim.rank == Rank.PLAIN and not is_to_the_point
     return claim.rank > Rank.WEAK and not is_half and not is_aside
 
 
 def _outlasts_a_cut(placed: Placed) -> bool:
     claim = placed.claim
-    return claim.rank > Rank.WEAK and (
-        claim.named or (claim.rank > Rank.PLAIN and not claim.opens_prose)
-    )
+    if claim.rank > Rank.PLAIN and not claim.opens_prose:
+        return True
+    is_weighed = not claim.party and " whether" in placed.sentence
+    return claim.rank > Rank.WEAK and claim.named and not is_weighed
 
 
 def _by_rank(standing: list[Placed], tells_a_sequence: bool) -> list[list[Placed]]:
@@ -112,7 +126,7 @@ def _by_rank(standing: list[Placed], tells_a_sequence: bool) -> list[list[Placed
         return [standing] if standing else []
     last = next((each.sentence for each in reversed(standing) if each.claim.rank), "")
     standing = [each if each.sentence == last else _plain_if_prose(each) for each in standing]
-    if any(placed.claim.party in ("TARGET", "REFERENCE") for placed in standing):
+    if any(map(_names_the_pair, standing)):
         standing = list(map(_weak_if_of_someone, standing))
     if tells_a_sequence:
         standing = _without_uneventful_phases(standing)

@@ -156,7 +156,8 @@ def sentences(text: str) -> list[str]:
 
 _DANGLING = re.compile(
     "an?|the|to|of|and|or|but|is|are|be|in|at|by|with|from|that|which|its|as|than|if|we"
-    "|about|approximately|roughly|around|would|because|since|then|while|appears|seems"
+    "|about|approximately|roughly|around|would|because|since|then|while|appears|seems|really"
+    "|however|gives|although|whereas|whether|has|probably|likely"
     "|It?|Entity|The|This|So|Then|Therefore|However|.*[,:(=×-]"
 )
 

@@ -9,7 +9,7 @@ from tbbench_eval.reading.mentions.rules import RULES
 from tbbench_eval.reading.question import Asked
 
 _OR_THE_OTHER_SIDE = re.compile(
-    r"(?: LANE| SIDE)?(?: ,)? (?:;OR|/)(?: ;MAYBE| TO| IN| ITS)* (?:LEFT|RIGHT)"
+    r"(?: LANE| SIDE)?(?: ,)? (?:;OR|/)(?: ;MAYBE| TO| IN| FOR| ITS)* (?:LEFT|RIGHT)"
     r"(?! (?:LANE )?(?:TURN|CHANGE|FRONT|BACK))(?: LANE| one)?(?= )"
 )
 _FIRST_RULE_GROUP = 3

@@ -30,7 +30,7 @@ _QUANTITY = re.compile(
     r"(?P<low>(?:NUM\S+ )?PI|NUM\S+)(?: / (?P<divisor>NUM\S+))?"
     rf"(?: (?:- )?(?P<unit>{_UNIT}))?(?P<half> ;AND (?:A )?NUM=0.5(?! METER))?"
     # The end of a range, a margin, or the inches after the feet.
-    r"(?: (?:(?P<to>TO |- |(?(between);AND |TO ))|(?P<margin>(?:[,(] )?MARGIN )"
+    r"(?: (?:(?P<to>TO |- |(?(between);AND |TO ))|(?P<margin>MARGIN )"
     r"|(?:;AND )?(?=\S+ (?:INCH|CENTI)))"
     rf"(?P<high>NUM\S+)(?: (?:- )?(?P<high_unit>{_UNIT}))?)?(?= )"
 )
@@ -39,7 +39,7 @@ _UNIT_IN_KEY = re.compile(r" (\w+) (?:\) )?(?::|BE|=) $")
 _STANDING = re.compile(
     r" (?:STILL(?! OTHER| SOMEONE| SIGNAL)|NUM=0.0 (?:MOVE|DISTANCE)"
     r"|;NOT (?:FORWARD |SEE )?"
-    r"(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|FORWARD|IN all|DISTANCE|[,.;]|$)))"
+    r"(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|FORWARD|DISTANCE|[,.;]|$)))"
     r"(?! (?:LEFT|RIGHT|TO|PERPENDICULAR|COMPONENT|BACK|much|information|data|CAN)))(?= )"
 )
 _MOVES_TOO = re.compile(
@@ -53,7 +53,7 @@ def quantity_mentions(text: str, asked: Asked) -> list[Mention]:
     for found in _QUANTITY.finditer(text):
         before, after = text[: found.start() + 1], text[found.end() :]
         unit = found["unit"] or found["high_unit"] or ("RADIAN" if "PI" in found["low"] else "")
-        if not unit and may_lack_a_unit(before, after):
+        if not unit and found["low"] != "NUM=1.0" and may_lack_a_unit(before, after):
             key = _UNIT_IN_KEY.search(before[-30:])
             unit = key[1] if key and key[1] in factors else next(iter(factors))
         if unit not in factors or (found["high_unit"] or unit) not in factors:

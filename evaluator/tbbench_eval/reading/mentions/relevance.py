@@ -13,13 +13,15 @@ _CLAUSE_START = re.compile(
 _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 
 _BARE_BEFORE = re.compile(
-    r"(?:^|;\w*(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
+    r"(?:^|;(?!AND)\w*(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
     r"|NEARLY|GO|,|NUM\S+ \.|(?:DISTANCE|ANGLE) -"
     r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
     r"\b.*(?:BE|[:=]|OF|AS|IN)"
     r"|(?:IT|TARGET|REFERENCE) (?:BE|[:=]|IN|BE IN)) $"
 )
-_BARE_AFTER = re.compile(r" (?:$|[,.;()!?/-] |;\w|AWAY|DISTANCE|NUM|BE (?:NEARLY|BEST|my))")
+_BARE_AFTER = re.compile(
+    r" (?:$|[,.;()!?/] |- (?!ANOTHER|[a-z])|;\w|AWAY|DISTANCE|NUM|BE (?:NEARLY|BEST|my))"
+)
 _COORDINATES = re.compile(r"\( (?:NUM\S+ , )+$")
 _BOUND = re.compile(r" (?:BOUND(?: [a-z]+)?(?: DISTANCE OF)?|BE OVER) $|^ OVER $")
 
@@ -45,6 +47,9 @@ _PREMISE_IS_OVER = re.compile(
     r"| (?:GO|FIT|MOVE|PAST|BE|SEE) (?:\w+ ){0,4}: $"
 )
 
+_DESCRIBES_A_THING = re.compile(
+    r" (?:(?!off |out |short )[a-z]+ (?:[a-z]+ )?$|SIGNAL |LEFT OF|RIGHT OF)"
+)
 _SIDEWAYS = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) ")
 _OF_THE_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE|ANGLE) ")
 _HEADWAY = re.compile(
@@ -87,6 +92,8 @@ def relevance(before: str, after: str, asked: Asked) -> Strength | None:
     premise = _PREMISE.match(before)
     if premise and not (_PREMISE_IS_OVER.search(before, premise.end()) or _TO_A_PARTY.match(after)):
         return None
+    if _DESCRIBES_A_THING.match(after):
+        return Strength.HINTED
     if asked.task == EGO_TRAVERSE.task:
         return _as_travel(before, after)
     clause = before + after
@@ -104,7 +111,12 @@ def _as_travel(before: str, after: str) -> Strength | None:
         return None
     if _TO_A_THING.match(after) and not (before.endswith(" GO ") and after.startswith(" PAST")):
         return Strength.HINTED if is_travel and after.startswith(" FROM") else None
-    if after.startswith(" AHEAD") and " BE " in before and not is_travel:
+    if (
+        after.startswith(" AHEAD")
+        and " BE " in before
+        and " TARGET BE " not in before
+        and not is_travel
+    ):
         return None
     is_part = any(word in clause for word in (" COMPONENT ", " START ", " MOMENT "))
     if is_part or (before.endswith(" MOVE ") and _SIDEWAYS.match(after)):

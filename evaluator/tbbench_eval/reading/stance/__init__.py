@@ -22,9 +22,15 @@ _TURNS = {
 _TURN = re.compile("|".join(_TURNS))
 _TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
+_OPENS_A_CLAUSE = re.compile(r"(?:^|[,.;:]|;\w+) (?:(?:GO|IN|what|BE|[a-z]+) ){0,2}$")
+_PREDICATE = re.compile(
+    r"(?: IN)? (?:BE (?:being )?(?!MAKE|SEE|BEST|FIT|ITS?|TARGET|VALUE|OPTION|\W(?!INTEND)|$"
+    r"|being|my|what|how|one|all)|;NOT [a-z]+)"
+)
+_HEDGED_AFTER = re.compile(r" (?:;IF|, ;MAYBE \.|;MAYBE ;BECAUSE|: (?:\w+ ){1,4};WOULD) ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
-    r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|;IF|means|implies|involves|refers|needs"
+    r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|means|implies|involves|refers|needs"
     r"|(?:BE|occurs|happens) ;WHILE(?! TARGET| IT| i ))|(?: \))? \?(?! BEST)"
 )
 
@@ -60,6 +66,11 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     scope.supposed |= _is_supposed(text, start, end, denied)
     if scope.supposed or (denied if asked.unit else scope.planning):
         return []
+    if asked.labels and not denied and _is_only_a_topic(text, start, end):
+        return []
+    # "It may turn later, but ..." sets the guess aside, unless only a caveat follows.
+    if scope.hedged and " ;BUT " in text[end:] and " ;CAVEAT " not in text:
+        return []
     bearing = (about_the_target(mention, scope.subject, text, asked) for mention in group)
     mentions = [mention for mention in bearing if mention]
     if not mentions:
@@ -68,7 +79,7 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     is_only = scope.is_first and is_last and len(mentions) == 1
     scope.overrides = scope.is_first = False
 
-    if not asked.unit and _is_list(mentions, text[start:end]):
+    if not asked.unit and _is_list(mentions, text[start : end + 3]):
         is_hint = not denied and all(each.strength == Strength.HINTED for each in mentions)
         rank = Rank.WEAK if is_hint else shared.rank
         return [shared._replace(meaning=_any_of(mentions), rank=rank, named=True)]
@@ -97,7 +108,7 @@ def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: 
     """What holds for all mentions of a group."""
     text, start, end = scope.text, group[0].start, group[-1].end
     rank, is_heading = rank_by_place(group, text, is_last=is_last)
-    if scope.hedged or text.startswith(" , ;MAYBE . ", end) or _is_guess(text, start, end):
+    if scope.hedged or _HEDGED_AFTER.match(text, end) or _is_guess(text, start, end):
         rank = Rank.WEAK
     else:
         rank = Rank.PLAIN if denied else max(rank, scope.rank)
@@ -105,7 +116,8 @@ def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: 
         party, opens_prose = "TARGET", False
     else:
         before = text[: start + 1]
-        party = scope.subject if f" {scope.subject} " in before or " IT " in before else ""
+        is_explicit = f" {scope.subject} " in before or (" IT " in before and " ;IF " not in before)
+        party = scope.subject if is_explicit else ""
         is_marked = scope.rank >= Rank.ANSWER
         opens_prose = is_marked and not _TO_THE_POINT.fullmatch(text, scope.marker_end, start)
     return Claim(
@@ -126,10 +138,20 @@ def _is_supposed(text: str, start: int, end: int, denied: bool) -> bool:
     return is_rubric or (not denied and bool(_SUPPOSED_AFTER.match(text, end)))
 
 
+def _is_only_a_topic(text: str, start: int, end: int) -> bool:
+    """Whether something other than that it is the answer is said of it: "the left lane is shut"."""
+    return bool(_PREDICATE.match(text, end) and _OPENS_A_CLAUSE.search(text, 0, start + 1))
+
+
 def _is_list(mentions: list[Mention], words: str) -> bool:
     items = [each for each in mentions if each.strength == Strength.NAMED]
     is_long = len(items) > 2 and not any(mention.is_letter for mention in items)
-    return is_long or " ;OR " in words or " / " in words
+    return (
+        is_long
+        or " ;OR " in words
+        or " / " in words
+        or (" ;AND " in words and words.endswith(" BE"))
+    )
 
 
 def _any_of(mentions: list[Mention]) -> Labels:

@@ -52,6 +52,9 @@ def _continues(
         next_joint = text[mention.end : following.start] if following else ""
         goes_on = next_joint and _LIST_JOINT.fullmatch(next_joint)
         is_all = not last.start and text[mention.end :] in (" ", " . ")
-        is_pair = joint == " ;AND" and (last.is_letter or DENIED_AFTER.match(text, mention.end))
+        are_subjects = not last.start and text.startswith(" BE ", mention.end)
+        is_pair = joint == " ;AND" and (
+            last.is_letter or are_subjects or DENIED_AFTER.match(text, mention.end)
+        )
         return bool(goes_on or is_all or is_pair)
     return True

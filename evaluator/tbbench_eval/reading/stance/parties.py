@@ -13,13 +13,15 @@ PARTIES = SURROUNDINGS | {"TARGET", "REFERENCE", "EGO", "OTHER", "SOMEONE"}
 _BEFORE_AN_OBJECT = re.compile(
     "TO|FROM|OF|IN|AS|FOR|PAST|THROUGH|BEHIND|BETWEEN|RELATIVE|OVER|LEFT|RIGHT|POSS|ITS|;WITHOUT"
     "|APPROACH|FOLLOW|LEAD|FACE|BE|CROSS|CHANGE|LEAVE|GO|KEEP|FIT|STRAIGHT|SAME|SIMILAR|OPPOSITE"
-    "|OTHER|SOMEONE|involving"
+    "|involving"
 )
 # "... past a car that is turning", "... of our car, which goes straight".
 _OWN_CLAUSE = re.compile(
     r" (?:\w+ (?:, )?;WHICH|(?:OTHER|SOMEONE)(?: IT| that)?)"
     r" (?:BE (?=IN|TO)|(?:BE )?(?:GO|MOVE|TURN|KEEP|MAKE|FACE|CHANGE|PAST) )"
 )
+# "The truck we were following".
+_RELATIVE_CLAUSE = re.compile(r"(?: BE| DO)* (?:FOLLOW|PAST|SEE|APPROACH) ")
 _THERE_IS = re.compile(
     r"(?:^|,|;\w*) (?:AS|BE) (?:OTHER|SOMEONE|SCENERY|ROAD) (?:IN|TO|AHEAD|BEHIND) "
 )
@@ -30,8 +32,9 @@ _MOVES_OR_LIES = re.compile(
 _ANCHOR_BEFORE = re.compile(r" (?:(TARGET|REFERENCE|EGO|OTHER|SOMEONE) POSS|ITS) $")
 _ANCHOR_AFTER = re.compile(
     r"(?: (?:SIDE|LANE|HEADING|VALUE|AWAY|AHEAD|BEHIND|CENTER))*"
-    r"(?: (?:OF|TO RELATIVE|TO|FROM|AS|IN))?(?: (?:that|HEADING|CENTER) OF)?"
-    r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE|ROAD|IMAGE|IT|LINE|CENTER) (?!(?:POSS )?VIEW|BOTH)"
+    r"(?: (?:OF|TO RELATIVE|TO|FROM|AS|IN|FOR))?(?: (?:that|HEADING|CENTER) OF)?"
+    r" (TARGET|REFERENCE|EGO|OTHER|SOMEONE|SCENERY|ROAD|IMAGE|IT|LINE|CENTER) "
+    r"(?!(?:POSS )?VIEW|BOTH)"
 )
 _SEEN_FROM_ITS_LANE = {
     "front_lane": "front_lane",
@@ -45,6 +48,10 @@ _MIRRORED = {"front": "back", "back": "front", "left": "right", "right": "left"}
 def is_subject(text: str, start: int, end: int) -> bool:
     """Whether the party between these two spaces is the one that its clause speaks of."""
     party, previous = text[start + 1 : end], text[text.rfind(" ", 0, start) + 1 : start]
+    if previous in ("OTHER", "SOMEONE") and _RELATIVE_CLAUSE.match(text, end):
+        return False
+    if text.startswith(" POSS ", end) and previous[:1].isalpha():
+        return False
     if party not in SURROUNDINGS and previous != "FOR" and _OWN_CLAUSE.match(text, start):
         return True
     if _BEFORE_AN_OBJECT.fullmatch(previous):
@@ -88,7 +95,7 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
     if has_a_direction and (anchor == "TARGET" or subject == "REFERENCE" != anchor):
         return _from_the_other_side(mention, anchor, text, asked)
     is_our_road = has_a_direction and asked.reference == "EGO"
-    if anchor == "SOMEONE" or (anchor in ("ROAD", "LINE") and not is_our_road):
+    if anchor in ("SOMEONE", "SCENERY") or (anchor in ("ROAD", "LINE") and not is_our_road):
         return mention._replace(strength=Strength.HINTED)
     return mention
 

@@ -7,6 +7,8 @@ from tbbench_eval.reading.stance.claims import Rank
 from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, antecedent_in, is_subject
 
 _CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|{'|'.join(sorted(PARTIES))})(?= )")
+# "Would have merged", "would be safest to merge".
+_UNREAL = re.compile(r" (?:DO (?!TO|.*NUM)|BE (?:[a-z]+|BEST|USUAL) (?:FOR|TO) |pick |choose )")
 _PAUSES = frozenset(",:()-")
 _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(
@@ -54,7 +56,9 @@ class Scope:
         elif cue[0] != ";":
             self._take_word(cue, start, end)
         elif cue in (";ANSWER", ";FINAL"):
+            is_conditional = self.supposed
             self._open_clause(".")
+            self.hedged = is_conditional and " ;IF " in self.text
             self.rank = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER
             self.is_first, self.marker_end = True, end
         elif cue in (";NOT", ";WITHOUT", ";EXCLUDE", ";WRONG"):
@@ -65,13 +69,18 @@ class Scope:
             self.supposed = True
         elif cue == ";MAYBE" or (cue == ";WOULD" and " ;IF " in self.text):
             self.hedged = True
+        elif cue == ";WOULD" and _UNREAL.match(self.text, end):
+            self.supposed = True
         elif cue == ";PLAN":
             self.planning = True
         elif cue == ";EQUALS":
             self.overrides = True
 
     def _open_clause(self, cue: str) -> None:
-        self.denial, self.supposed, self.hedged = "", False, cue == ";ALTHOUGH"
+        # What follows from an "if" is only as sure as that is.
+        follows_an_if = cue == "," and self.supposed and " ;IF " in self.text
+        self.hedged = cue == ";ALTHOUGH" or (cue == ";SO" and self.hedged) or follows_an_if
+        self.denial, self.supposed = "", False
         self.planning &= cue == ","
         if cue not in _PAUSES:
             self.concluded = cue == ";SO"
@@ -81,7 +90,7 @@ class Scope:
         resumes = cue == ";THEN" and self.subject != "REFERENCE" and self.text.startswith(" TARGET")
         if resumes or cue in (";SO", ".", ";") or self.subject in SURROUNDINGS:
             self.subject = "TARGET"
-        if cue in (";SO", ";BUT"):
+        if cue in (";SO", ";BUT", ";ALTHOUGH"):
             self.overrides, self.is_first = True, self.concluded
 
     def _take_word(self, word: str, start: int, end: int) -> None:
@@ -96,8 +105,8 @@ class Scope:
         elif word == "DISTANCE":
             if text.endswith((",", ";AND"), 0, start):
                 self.subject = "TARGET"
-        elif word == "IT" and text.endswith(" SEE", 0, start):
+        elif word == "IT" and text.endswith((" SEE", " ;THEN SCENERY"), 0, start):
             self.subject = "TARGET"
-        elif start == 0 or text.endswith((";THEN", ","), 0, start):
+        elif start == 0 or text.endswith((",", ";THEN", ";AND", ";BUT"), 0, start):
             self.subject = antecedent_in(text[: start + 1], self.antecedent)
             self.planning = False

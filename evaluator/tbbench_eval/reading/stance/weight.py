@@ -27,7 +27,8 @@ _ENDORSED = re.compile(r" (?:FIT|BEST|what happens)(?= )(?<!;NOT FIT)(?<!;NOT BE
 _CONTRAST = re.compile(r" (?:;BUT|;SO|;BECAUSE|;WHICH|[.;])(?= )")
 _ON_SCREEN = re.compile(
     r" (?:IMAGE|(?:EGO|REFERENCE) (?:POSS )?VIEW|(?:EGO|REFERENCE) POSS (?:LEFT|RIGHT)"
-    r"|(?:VIEW OF|SEE FROM) (?:EGO|REFERENCE)|FROM (?:EGO|REFERENCE) POSS SIDE)(?= )"
+    r"|(?:VIEW OF|SEE FROM) (?:EGO|REFERENCE)|FROM (?:EGO|REFERENCE) POSS SIDE"
+    r"|(?<=^ )(?:TO|FOR) (?:EGO|REFERENCE))(?= )"
 )
 
 
@@ -66,7 +67,8 @@ def is_weak(mention: Mention, text: str, asked: Asked, *, denied: bool) -> bool:
         return is_past or (not is_ours and _is_on_screen(mention, phrase, "REFERENCE"))
     if len(meaning.possible) > 1 if denied else meaning.usual in UNEVENTFUL:
         returns = text.startswith((" RETURN", " MOVE BACK"), mention.start)
-        return not returns and bool(SEQUENCE.search(phrase if earlier else text))
+        lasts = " THROUGHOUT " in after[:40] + " " and " ;THEN " not in after
+        return not returns and not lasts and bool(SEQUENCE.search(phrase if earlier else text))
     is_slight = " SLIGHT " in text[max(mention.start - 7, 0) : mention.end + 8]
     is_first_look = " START " in before and " ;BUT " in text[mention.end :]
     return is_slight or is_first_look or _is_on_screen(mention, phrase, "TARGET")
@@ -77,9 +79,5 @@ def _is_on_screen(mention: Mention, phrase: str, viewer: str) -> bool:
     found = _ON_SCREEN.search(phrase)
     if not found or viewer in found[0]:
         return False
-    return (
-        mention.strength < Strength.NAMED
-        or "VIEW" in found[0]
-        or "FROM" in found[0]
-        or " POSS " in found[0]
-    )
+    # "In the image it makes a left turn" tells where that is seen, and not whose left it is.
+    return mention.strength < Strength.NAMED or found[0] != " IMAGE"

@@ -15,10 +15,10 @@ _IDIOMS = {
     # "Right behind", "the right answer", "has left the lane": no sides.
     "RIGHT": (
         (
-            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|THROUGH|;ANSWER"
-            r"|IN (?:THE CENTER|(?:ITS|\w+ POSS) BACK)))"
-            r"(?<!(?:TO|IN) RIGHT)(?<!(?:THE|ITS) RIGHT)"
-            r"(?<!(?:POSS|BACK|MOVE|TURN|RONT|;AND) RIGHT)"
+            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|(?:IN )?THROUGH|;ANSWER"
+            r"|IN (?:THE CENTER|(?:THE|ITS|\w+ POSS) BACK)|BEFORE|AFTER))"
+            r"(?<!(?:TO|IN| A) RIGHT)(?<!(?:THE|ITS) RIGHT)"
+            r"(?<!(?:POSS|BACK|MOVE|TURN|RONT|ANGE|;AND) RIGHT)"
             r"|^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)",
             "",
         ),
@@ -29,18 +29,27 @@ _IDIOMS = {
     ";NOT": (
         (
             r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO"
-            r"|BE(?= DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read "
+            r"|BE(?= EXACT| DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read "
             r"| [,.]| FROM| ;WITHOUT))(?= )"
             r"|;NOT (?:(?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|BOX|images|video|information|enough)"
-            r"|IMAGE|images|video)",
+            r"|IMAGE|images|video)|SEE ;NOT (?:TARGET|BOX)(?= \W)",
             ";REFUSAL",
         ),
         (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
+        (r";NOT LEAVE(?! TO)", "KEEP"),
         (r";NOT(?= [,.-] | ;CORRECTION)(?:(?<=^ ;NOT)|(?<=[,.;N-] ;NOT))", ";CORRECTION"),
     ),
     # Who cannot be exact may still answer.
     "EXACT": ((r";REFUSAL(?= (?:\w+ ){0,6}EXACT)", ";CAVEAT"), (" EXACT", "")),
-    ";SO": ((r"BE ;SO(?= [,.;]| $)", "BE BEST"),),
+    ";SO": (
+        (r"BE ;SO(?= [,.;]| $)", "BE BEST"),
+        # "Nothing suggests", "it is wrong to say": the verb concludes nothing.
+        (r"(;NOT(?: [a-z]+)?| TO) ;SO", r"\1"),
+    ),
+    "more": ((r"more ((?:\w+ ){1,3})AS", r"\1;WITHOUT"),),
+    "all": ((r"(NUM\S+ METER) IN all(?= \W| $)", r";SO DISTANCE \1"),),
+    "SIGNAL": ((r"^ (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),),
+    "CAR": ((r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),),
     "BEST": (
         (
             r"BEST (?:\w+ )?(?:OPTION|FIT|description|one)(?= (?:\w+ ){0,4}(?:BE|:|;WOULD))",
@@ -61,7 +70,7 @@ _IDIOMS = {
     "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
     "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
-    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|check|understand|figure)", " ;PLAN"),),
+    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|[a-z]+(?! FROM))", " ;PLAN"),),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
     "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
     "zero": (
@@ -72,12 +81,17 @@ _IDIOMS = {
     "BOUND": ((r"BOUND (NUM\S+) (?:\w+ )?(?:, )?;(?:BUT|AND) BOUND", r"\1 TO"),),
     ";IF": ((";IF ,", ";IF"),),
     "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
-    "will": ((r"will(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE)", ";MAYBE"),),
-    "itself": (("TARGET itself", ";BUT TARGET"),),
+    "WILL": ((r"WILL(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE| [a-z])", ";MAYBE"),),
+    "itself": ((r"(\w+) itself", r";BUT \1"),),
+    ";ALTHOUGH": ((", ;ALTHOUGH ,", ";BUT"),),
+    "FOR": ((r"^ FOR(?= [^,]* TO [^,]*, .*;WOULD)", " ;IF"),),
+    "MAKE": ((r", MAKE(?= NUM)", ", ;SO"),),
     "AS": (
+        (r", AS (?:[a-z]+ ){1,2}(?=IN |TO )", ", OTHER "),
         (
             r" AS(?= (?:THE |A )?(?:COLOR )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY)"
-            r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w))(?<!(?:SAME|LANE|DING) AS)",
+            r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w|[a-z]+s ))"
+            r"(?<!SAME AS)(?<!SAME LANE AS)(?<!SAME HEADING AS)",
             " ;WHILE",
         ),
     ),

@@ -5,6 +5,7 @@ import re
 MARK = "§"
 # Without choices a letter stands for nothing, but is still no word: "b. turning left".
 _USUAL_OPTIONS = 6
+_SHORT_SENTENCE = 30
 
 _LONE_LETTER = re.compile(
     r"\b[A-Za-z]\b(?<!['&\0].)(?<!\b[ei]\..)(?<![Nn]/.)"
@@ -34,8 +35,12 @@ def _is_option(found: re.Match[str], options: int) -> bool:
     before = text[max(found.start() - 12, 0) : found.start()].lower()
     if before.endswith(_THINGS):
         return False
-    if letter not in "aAiI" or before.endswith(_OPTIONS):
+    # A last letter in lower case, where other letters are not, may be the start of a word.
+    is_stub = letter.islower() and found.end() == len(text) and not text.islower()
+    if before.endswith(_OPTIONS) or (letter not in "aAiI" and not is_stub):
         return True
     if found.end() < len(text):
         return bool(_NO_NOUN_FOLLOWS.match(text, found.end()))
+    if is_stub and letter != "a" and len(text) < _SHORT_SENTENCE:
+        return True
     return letter == "A" or not before or before.rstrip().endswith(_ANSWER_OPENERS)

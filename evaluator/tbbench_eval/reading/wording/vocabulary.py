@@ -57,20 +57,23 @@ CUES = {
     ";WITHOUT": "more likely than, likelier than, better than, more plausible than, more than it,"
     "more accurate than, in preference to, not so much, without, instead of, rather than,"
     "as opposed to, unlike, free of, clear of, well away from, separate from, skip~, ignore~,"
-    "forgo~, forgoes, bypass~, pass~ up, miss~",
+    "forgo~, forgoes, bypass~, pass~ up, miss~, stop~ short of",
     ";EXCLUDE": "rule~ out, ruling out, exclude~, eliminate~, discard~, reject~, dismiss~",
     ";WRONG": "wrong, incorrect, unlikely, false, impossible, implausible, inconsistent, absent,"
-    "nope, invalid, less likely, ✗, ✘, ❌, nil, negligible, nonexistent, non existent",
+    "nope, invalid, less likely, ✗, ✘, ❌, nil, negligible, nonexistent, non existent, a mistake,"
+    "an error to",
     ";MAYBE": "maybe, perhaps, might, may, could, possibly, possible, potentially, tempting,"
     "tempted, at first glance, at first sight, at a glance, first thought, initially thought,"
     "first impression, first guess, initial guess, initial estimate, first estimate, i thought,"
     "looked like, seemed, one could argue, mistaken for, conceivably, i'd have said,"
     "i would have said, i took it for, i took it to, took it for, mistook, might seem, may seem,"
-    "you might think, my first, at one point",
+    "you might think, my first, at one point, only seem~, only appear~, only look~, make~ it seem,"
+    "make~ it look, make~ it appear, gives the impression, illusion",
     ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
     "such as, as if, as though, let's consider, let me consider, hypothetically, watch for,"
     "watch out for, look out for, check for, check~ whether, had it, were it, had we, had the car,"
-    "were we, should it, distinguish~",
+    "were we, should it, distinguish~, example, sample answer, format is, had there, should the,"
+    "by convention, by definition, in general, denote~",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
     "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
     "before any",
@@ -88,12 +91,13 @@ CUES = {
     "which puts, putting, placing, which places, this places, that places, giving, gives, yields,"
     "yielding, overall, ultimately, all in all, on balance, that leaves, which leaves,"
     "this leaves, leaving only, consistent with, i . e ., in other words, confirming, conclude~,"
-    "total of, totaling, totalling, adds up to, sums to, comes to, comes out, works out,"
-    "resulting in, results in, leaving an, leaving a gap, leaving about, leaving roughly,"
-    "most likely, more likely, probably, i'd say, i would say, i'll say, say, call it, i estimate,"
+    "total of, totaling, totalling, adds up to, sums to, comes to, works out, resulting in,"
+    "results in, leaving an, leaving a gap, leaving about, leaving roughly, most likely,"
+    "more likely, probably, i'd say, i would say, i'll say, say, call it, i estimate,"
     "i'd estimate, i would estimate, more precisely, to be precise, specifically, i guess,"
     "i'd guess, i would guess, i reckon, i'd put, i would put, i put, round~ up to,"
-    "round~ down to, round~ off to, rounded to, rounds to, rounding to",
+    "round~ down to, round~ off to, rounded to, rounds to, rounding to, comes out at,"
+    "comes out to, comes out as, presumably, indicate, suggest",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
@@ -107,13 +111,13 @@ CUES = {
     "too much, too high, too low, too far, too short, too long, too little, too large, too big,"
     "let's say, make it, seems off, overestimate~, underestimate~, on review, thinking again,"
     "think~ about it, come to think of it, after all, then again, on the contrary,"
-    "second thoughts, double check~",
+    "second thoughts, double check~, quite the reverse, quite the opposite, quite the contrary",
     ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
     "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
-    "i take that back, i take it back, i misread, i misjudged, i misspoke, never mind,"
-    "ignore that, disregard that, i made a mistake, changed my mind, change my answer, retract,"
-    "mixed up, mixed them up, got it backwards, had it backwards, got that wrong, got it wrong,"
-    "forget that, no scratch",
+    "i misread, i misjudged, i misspoke, never mind, ignore that, i made a mistake,"
+    "changed my mind, change my answer, retract, mixed up, mixed them up, got it backwards,"
+    "had it backwards, got that wrong, got it wrong, forget that, no scratch, take that back,"
+    "take it back, taking that back, disregard, i erred, withdraw~",
     ";ANSWER": "answer, ans, conclusion, in conclusion, in summary, summary, to summarize,"
     "to sum up, in short, verdict, prediction, decision, classification, i choose, i pick,"
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
@@ -126,7 +130,10 @@ CUES = {
     "not sure, uncertain, no idea, n / a, null, none of the above, none of the options,"
     "none of these, all of the above, as an ai, ambiguous, inconclusive, please provide,"
     "please upload, i decline, not clear, not obvious, not evident, toss up, could go either way,"
-    "your guess is as good",
+    "your guess is as good, no basis, too little evidence, too little information, please send,"
+    "please supply, please share, please attach, stop~ me from, prevent~ me from, keep~ me from,"
+    "hides which",
+    ";MAYBE ;BECAUSE": "only because, just because, merely because",
 }
 
 GRAMMAR = {
@@ -139,11 +146,13 @@ GRAMMAR = {
     "KNOW": "tell, determine~, know, knowing, judge~, decide~, identify~, assess~, calculate~,"
     "compute~, work~ out, discern~, ascertain, infer~, gauge~, provide~, give, help, assist,"
     "analyze~, analyse~, confirm, verify, make out, describe, process, comply",
-    "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown,locate",
+    "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown,"
+    "locate, depict~, evident, observable, demonstrate~, display~, capture~, under way, underway,"
+    "in progress, taking place, happening, occurring",
     "ARROW": "→, ⇒, ⟶, = >, - >, - - >, rightarrow",
     "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames,"
     "every frame, from start to finish, from beginning to end, from start to end, all along,"
-    "whole way",
+    "whole way, all eight frames, all NUMBER frames, all the frames, at all times, all the way",
     "OPTION": "option~, choice~, letter, label, category",
     "OPTION_A": "first option, first choice, option 1, option one, choice 1, first of the three,"
     "first of the four, first of the six, first one listed",
@@ -198,7 +207,8 @@ GRAMMAR = {
     "if i had to choose, if i had to pick, if i must, if forced, more or less, most of, rest of,"
     "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked, even, a lot of,"
     "lots of, plenty of, several, many, get back, odd, neatly, dead, squarely, firmly, cleanly,"
-    "plainly, merely",
+    "plainly, merely, at all, to be straight, get right back, doesn't hesitate to,"
+    "does not hesitate to, without hesitation, with no hesitation",
     "FOLLOWED": "followed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",
@@ -206,6 +216,7 @@ GRAMMAR = {
     "definitive, definitively, reliably, confidently",
     "BEFORE": "before",
     "AFTER": "after",
+    "WILL": "will, 'll, going to, gonna",
 }
 
 ROAD = {
@@ -213,7 +224,8 @@ ROAD = {
     "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side,starboard",
     "FRONT": "front, frontal, fore, bow",
     "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead,"
-    "out in front, further ahead, farther ahead",
+    "out in front, further ahead, farther ahead, further up, farther up, further down,"
+    "farther down, up the street, farther along, further on, further forward",
     "FORWARD": "forward~, onward~",
     "BACK": "back, tail, wake, rear, rearward~, backward~, aft, stern",
     "BEHIND": "behind, in back, astern, rear view mirror, rearview mirror",
@@ -221,7 +233,7 @@ ROAD = {
     "LEAD": "our lead vehicle, our lead car, leads, precedes, is leading",
     "STRAIGHT": "straight, direct line, direct path, direct course, gostraight, rectilinear,"
     "beeline, straight line, straight on, linear, linearly, straight forward, undeviating,"
-    "unswerving, unbroken line, through movement, straight through, dead straight",
+    "unswerving, unbroken line, through movement, straight through, dead straight, unbent",
     "GO FORWARD": "carry~ on, continue~ on, drive~ on, drove on, keep~ going, kept going",
     "STRAIGHT AHEAD": "dead ahead, directly ahead, directly forward",
     "FRONT LEFT": "frontleft",
@@ -238,7 +250,8 @@ ROAD = {
     "junction, crossroads, side street, cross street, side road, kerbs, curbs, sidewalks,"
     "cul de sac, roundabout",
     "SIGNAL": "signal~, indicator~, blinker~, indicates to, indicates left, indicates right,"
-    "indicating left, indicating right, sign, arrow~, pocket, bay, light",
+    "indicating left, indicating right, sign, arrow~, pocket, bay, light, slip road, slip lane,"
+    "filter lane, board",
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
     "taillight~, tail light~, grille, end of, plate, lamp~, tail lamp~, headlamp~, bonnet, hood,"
     "boot, trunk, nose to tail, brake light~, rear light~",
@@ -258,7 +271,7 @@ ROAD = {
     "get~ over, got over, make~ its way, made its way, work~ its way, scoot~, sidestep~, jump~,"
     "slot~, tuck~, duck~, filter~, dive~, dove, barge~, squeeze~, nip~, wiggle~",
     "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
-    "end~ up, transfer~, relocate~, settle~ into, get~ into, got into",
+    "end~ up, transfer~, relocate~, settle~ into, get~ into, got into, vary~, alter~",
     "CROSS": "cross~, across, straddle~, crosswise, crossways",
     "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~, give~ up, gave up,"
     "quit~",
@@ -285,7 +298,7 @@ ROAD = {
     "RIGHTANGLE": "right angle~",
     "SIMILAR": "similar, our way, way we are, way we're, with the flow, with traffic, similarly,"
     "alike, resemble~, codirectional, co directional, little difference, no difference,"
-    "barely differ~, hardly differ~",
+    "barely differ~, hardly differ~, just as we are, like ours, like us, like our car",
     "PARALLEL": "parallel, align~, alignment, in line, lined up",
     "NORTH": "north, northward~, northbound",
     "EAST": "east, eastward~, eastbound",
@@ -298,6 +311,8 @@ ROAD = {
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
     "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
     "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on",
+    "TURN LEFT": "wheels left",
+    "TURN RIGHT": "wheels right",
 }
 
 MEASURES = {
@@ -319,7 +334,8 @@ MEASURES = {
     "tolerance, accuracy",
     "BOUND": "more than, less than, greater than, fewer than, at least, at most, up to, under,"
     "below, above, beyond, exceed~, no more than, farther than, further than, closer than,"
-    "well over, upwards of, in excess of, <, >, ≤, ≥, or more, or less",
+    "well over, upwards of, in excess of, <, >, ≤, ≥, or more, or less, no less than,"
+    "no fewer than, not more than, not less than",
     "OVER": "over",
     "NEARLY": "just over, just under, a little over, a little under, a bit over, a bit under,"
     "slightly over, slightly under, slightly more than, slightly less than, a little more than,"
@@ -337,7 +353,7 @@ MEASURES = {
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,"
     "path length, spacing, arc length, headway",
     "TOTAL": "total, in total, altogether, all told",
-    "AWAY": "away",
+    "AWAY": "away, distant",
     "BETWEEN": "between",
     "ANGLE": "angle~, angular",
     "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff,"

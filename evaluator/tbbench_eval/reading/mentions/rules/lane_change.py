@@ -20,7 +20,7 @@ _BEING_IN = "(?:(?:[,:]|IT|TARGET|BE|IN|GO|LANE|out|off|TO|REFERENCE POSS|ADJACE
 RULES = (
     # "Its left indicator", "its lane change manoeuvre:", "a straight road".
     ignored(
-        rf"(?:{SIDE} )?TURN (?:LANE|SIGNAL)|{SIDE} SIGNAL",
+        rf"(?:{SIDE} )?TURN (?:LANE|SIGNAL)|(?:CHANGE )?{SIDE} SIGNAL",
         r"(?:POSS|ITS|regarding) LANE CHANGE(?= [,:.]| BE)",
         r"CHANGE (?:IN |OF )?(?:ITS )?SIZE",
         r"STRAIGHT (?:AHEAD OF|(?:[a-z]+ )?ROAD)",
@@ -34,7 +34,7 @@ RULES = (
     hinted(_ANY_CHANGE, rf"{EITHER_SIDE} (?:LANE )?CHANGE"),
     named(
         "{side}_lane_change",
-        rf"{SIDE} (?:SIDE )?(?:LANE )?(?:CHANGE|MOVE)(?! TO)",
+        rf"{SIDE} (?:SIDE )?(?:LANE )?(?:CHANGE|MOVE)(?! TO| {SIDE}(?! LANE CHANGE))",
         rf"(?:LANE CHANGE|CHANGE LANE|CHANGE) (?:TO |[,:(-] |BE |MOVE )*{WHOSE}{SIDE}",
     ),
     named(
@@ -47,7 +47,7 @@ RULES = (
     ),
     described(
         "{other}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |[a-z]+ |LANE (?:IN|TO) {WHOSE})?{SIDE}",
+        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |DISTANCE |[a-z]+ |LANE (?:IN|TO) {WHOSE})?{SIDE}",
         rf"LEAVE {SIDE} LANE|FROM {SIDE} LANE TO",
     ),
     # "Drifts left within its lane".
@@ -57,7 +57,8 @@ RULES = (
     # "Crosses the line on its left", "moves over one lane left".
     described(
         "{side}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE|one) (?:IN|FOR) ){WHOSE}{SIDE}",
+        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE|one) (?:IN|FOR) )"
+        rf"{WHOSE}{SIDE}|LEAVE {GAP}LANE FOR {GAP}{SIDE}",
         rf"(?:CHANGE|MOVE|CROSS|MAKE) (?:(?:OVER|IN|SLIGHT|ADJACENT|LANE|[a-z]+) ){{0,5}}"
         rf"{WHOSE}{SIDE}(?! TURN| LANE CHANGE)",
     ),
@@ -71,7 +72,7 @@ RULES = (
     hinted(
         "{side}_lane_change",
         rf"(?:TURN|GO) (?:SLIGHT )?{SIDE}",
-        rf"one LANE (?:\w+ )?TO {WHOSE}{SIDE}",
+        rf"one LANE (?:\w+ )?(?:TO )?{WHOSE}{SIDE}",
     ),
     described(
         "no_change",
@@ -83,6 +84,7 @@ RULES = (
     # "Goes straight", "holds its position", "is parked", "drives in the left lane".
     hinted(
         "no_change",
+        r"(?:DO|MAKE) ;NOT(?= \.| $)",
         r"STRAIGHT|STILL(?! OTHER| SOMEONE)|(?<=^ )STEADY",
         rf"VALUE {GAP}(?:KEEP |BE )+(?:SAME|STEADY)",
         rf"KEEP {WHOSE}(?:STEADY |COMPONENT |SAME )*(?:VALUE|HEADING)",
@@ -92,7 +94,7 @@ RULES = (
         _ANY_CHANGE,
         rf"LANE (?:CHANGE|MOVE|LEAVE)|FINISH {_BEING_IN}CENTER(?= LANE)",
         rf"(?:CHANGE|CROSS|LEAVE|(?:MOVE|TURN) (?:FROM|TO|BETWEEN)) {GAP}(?:LANE|LINE)",
-        r"COMPONENT (?:MOVE|DISTANCE)|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
+        r"COMPONENT (?:MOVE|DISTANCE|BE(?= [a-z]| SEE))|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
     ),
     named("{side}_lane_change", LONE_SIDE),
     # Any verb that the vocabulary lacks, and then "into the left lane".

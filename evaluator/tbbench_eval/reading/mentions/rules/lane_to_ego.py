@@ -18,7 +18,7 @@ RULES = (
     ignored(
         rf"(?:TURN|FACE) (?:TO )?{SIDE}|{SIDE} (?:TURN|SIGNAL|PART)",
         r"(?:FRONT|BACK) (?:PART|VIEW|OF(?! REFERENCE))",
-        rf"(?:AWAY|DISTANCE) FROM (?:ONCOMING|OPPOSITE)|FROM {WHOSE}{SIDE}",
+        rf"(?:AWAY|DISTANCE) FROM (?:ONCOMING|OPPOSITE)|FROM {WHOSE}(?:FRONT )?{SIDE}",
     ),
     named(
         "front_{side}_lane",

@@ -13,8 +13,8 @@ HEADS = "(?:FACE|GO|HEADING|MOVE)"
 EITHER_SIDE = rf"(?:TO )?{SIDE} (?:;OR|/) (?:TO )?{SIDE}"
 # Words that are all there is to the answer: "Left.", "Direction: right", "None".
 LONE_SIDE = (
-    r"(?:(?<=^ )|(?<=[:.,)-] )|(?<=BE |SO )|(?<=;CORRECTION ))"
-    rf"(?:TO )?{SIDE}(?= [.,!(;-] | ;BECAUSE| $)"
+    r"(?:(?<=^ )|(?<=[:=.,)-] )|(?<=BE |SO )|(?<=;BUT )|(?<=;CORRECTION ))"
+    rf"(?:TO )?{SIDE}(?: one)?(?= [.,!(;-] | ;BECAUSE| $)"
 )
 LONE_NO = r";NOT(?<=^ ;NOT)(?= \.? ?$)"
 

@@ -16,7 +16,7 @@ _DEGREES = r"(?:\.\d+)? (?:- )?DEGREE"
 def _two_ways(*pairs: tuple[str, str]) -> str:
     """One party heads one way of a pair, and later in the sentence another heads the other."""
     ways = "|".join(
-        rf"(?:{one})(?= .*(?:TARGET|REFERENCE) (?:\w+ ){{1,2}}(?:{other}) )"
+        rf"(?:{one})(?= .*(?:TARGET|REFERENCE|ANOTHER) (?:\w+ ){{1,2}}(?:{other}) )"
         for pair in pairs
         for one, other in (pair, pair[::-1])
     )
@@ -28,7 +28,7 @@ RULES = (
     ignored(
         r"(?:OPPOSITE|SAME|SIMILAR) "
         r"(?:SIDE|ROAD|TURN|FINISH|(?:IN )?(?:SIZE|colou?r)|DISTANCE|model|shape|images?|OTHER)",
-        r"SAME (?:LANE|[a-z]+(?! HEADING))|PARALLEL STILL",
+        r"SIMILAR IN (?!ITS|HEADING|terms|that)\w+|SAME (?:LANE|[a-z]+(?! HEADING))|PARALLEL STILL",
     ),
     hinted("opposite", "OPPOSITE LANE|ONCOMING|APPROACH (?:REFERENCE|EACHOTHER)"),
     named("opposite", "OPPOSITE(?: HEADING)?"),

@@ -23,9 +23,9 @@ RULES = (
     ignored(
         rf"(?:{SIDE} |STRAIGHT (?:;OR |/ ))?TURN (?:{SIDE} )?(?:LANE|SIGNAL)",
         rf"{SIDE} (?:LANE|SIGNAL)",
-        r"STRAIGHT (?:AHEAD OF|LANE|SIGNAL)",
-        r"(?:POSS|ITS|IN|OF|regarding) TURN(?= [,:.]| BE)|u TURN|PAST TURN(?= \W)",
-        rf"FROM {SIDE} TO {SIDE}|IN {SIDE} ;AND {SIDE}",
+        r"STRAIGHT (?:AHEAD OF|LANE|SIGNAL)|(?:GO )?STRAIGHT TO(?= \w+ TURN)",
+        r"(?:POSS|ITS|IN|OF|regarding) TURN(?= [,:.]| BE)|u TURN|PAST TURN(?= \W| off)",
+        rf"(?:GO |MOVE )?(?:FROM )?{SIDE} TO {SIDE}|IN {SIDE} ;AND {SIDE}",
     ),
     # "Turns neither left nor right", "Steering: none".
     named(
@@ -39,7 +39,7 @@ RULES = (
     named(
         "{side}_turn",
         rf"{SIDE} (?:[a-z]+ )?TURN",
-        rf"TURN (?:SLIGHT |TO |off |AWAY |: |BE |HEADING )*{WHOSE}{SIDE}(?! LANE)",
+        rf"TURN (?:SLIGHT |TO |off |AWAY |: |BE |HEADING |PART )*{WHOSE}{SIDE}(?! LANE)",
     ),
     # "Swings its nose to the left", "hangs a left", "takes the road on the left".
     described(
@@ -78,6 +78,6 @@ RULES = (
     hinted(
         "{side}_turn",
         rf"(?:(?<=^ )|(?<=[a-z] )|DO |AWAY |TARGET POSS |TO (?<!BE TO )(?<!STILL TO )){SIDE}"
-        r"(?! OF| LANE| SIDE| ROAD| PART| SIGNAL| , TARGET)",
+        r"(?! OF| LANE| SIDE| ROAD| PART| SIGNAL| TURN| , TARGET)",
     ),
 )
