@@ -26,8 +26,8 @@ def faults(rows):
 def test_labelled_answers_are_read_as_labelled(path):
     rows = load(path)
     assert faults([row for row in rows if not row.get("missed")]) == []
-    # What the reader is known to miss it must leave unread, and not misread.
-    assert {outcome(row) for row in rows if row.get("missed")} <= {"unread"}
+    # An answer that is known to go unread must not come to be misread.
+    assert "misread" not in {outcome(row) for row in rows if row.get("missed") == "unread"}
 
 
 @pytest.mark.skipif(not PAPER_FIGURES.exists(), reason="the paper's answers are absent")

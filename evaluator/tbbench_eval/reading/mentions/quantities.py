@@ -53,7 +53,8 @@ def quantity_mentions(text: str, asked: Asked) -> list[Mention]:
     for found in _QUANTITY.finditer(text):
         before, after = text[: found.start() + 1], text[found.end() :]
         unit = found["unit"] or found["high_unit"] or ("RADIAN" if "PI" in found["low"] else "")
-        if not unit and found["low"] != "NUM=1.0" and may_lack_a_unit(before, after):
+        is_pronoun = found["low"] == "NUM=1.0" and found.start() > 0  # "The one you mean".
+        if not unit and not is_pronoun and may_lack_a_unit(before, after):
             key = _UNIT_IN_KEY.search(before[-30:])
             unit = key[1] if key and key[1] in factors else next(iter(factors))
         if unit not in factors or (found["high_unit"] or unit) not in factors:

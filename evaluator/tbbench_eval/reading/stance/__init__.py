@@ -22,16 +22,13 @@ _TURNS = {
 _TURN = re.compile("|".join(_TURNS))
 _TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
-_OPENS_A_CLAUSE = re.compile(r"(?:^|[,.;:]|;\w+) (?:(?:GO|IN|what|BE|[a-z]+) ){0,2}$")
-_PREDICATE = re.compile(
-    r"(?: IN)? (?:BE (?:being )?(?!MAKE|SEE|BEST|FIT|ITS?|TARGET|VALUE|OPTION|\W(?!INTEND)|$"
-    r"|being|my|what|how|one|all)|;NOT [a-z]+)"
-)
 _HEDGED_AFTER = re.compile(r" (?:;IF|, ;MAYBE \.|;MAYBE ;BECAUSE|: (?:\w+ ){1,4};WOULD) ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
     r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|means|implies|involves|refers|needs"
     r"|(?:BE|occurs|happens) ;WHILE(?! TARGET| IT| i ))|(?: \))? \?(?! BEST)"
+    # "The left lane is closed", "a left turn is allowed", "the lane change is the taxi's".
+    r"|(?: IN)? BE (?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)| ;NOT [a-z]+ \."
 )
 
 
@@ -65,11 +62,6 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     # What follows is supposed too: "a left turn would move it to the left".
     scope.supposed |= _is_supposed(text, start, end, denied)
     if scope.supposed or (denied if asked.unit else scope.planning):
-        return []
-    if asked.labels and not denied and _is_only_a_topic(text, start, end):
-        return []
-    # "It may turn later, but ..." sets the guess aside, unless only a caveat follows.
-    if scope.hedged and " ;BUT " in text[end:] and " ;CAVEAT " not in text:
         return []
     bearing = (about_the_target(mention, scope.subject, text, asked) for mention in group)
     mentions = [mention for mention in bearing if mention]
@@ -136,11 +128,6 @@ def _is_supposed(text: str, start: int, end: int, denied: bool) -> bool:
         return not _is_guess(text, start, end)
     is_rubric = text.startswith(" : ", end) and " ;OR " in text[start:end]
     return is_rubric or (not denied and bool(_SUPPOSED_AFTER.match(text, end)))
-
-
-def _is_only_a_topic(text: str, start: int, end: int) -> bool:
-    """Whether something other than that it is the answer is said of it: "the left lane is shut"."""
-    return bool(_PREDICATE.match(text, end) and _OPENS_A_CLAUSE.search(text, 0, start + 1))
 
 
 def _is_list(mentions: list[Mention], words: str) -> bool:

@@ -24,6 +24,11 @@ _KEY_BEFORE = re.compile(
 _NOTHING_AFTER = re.compile(r"(?: [).!,]| SIDE| LANE| AWAY| DISTANCE| OPTION)* $")
 _REMARK_AFTER = re.compile(r" (?:[,.:;()-]|;BECAUSE|AS) ")
 _ENDORSED = re.compile(r" (?:FIT|BEST|what happens)(?= )(?<!;NOT FIT)(?<!;NOT BEST)")
+# Something is said of a label other than that it is the answer: "a right turn is risky".
+_NO_SUBJECT = re.compile(r"(?:^|[,.;:]|;\w+) (?:(?:GO|IN|BE|[a-z]+) ){0,2}$")
+_PREDICATE = re.compile(
+    r" BE (?!(?:\w+ ){0,3}(?:MAKE|SEE|BEST|FIT|ITS?|TARGET|VALUE|OPTION) |\W|$)"
+)
 _CONTRAST = re.compile(r" (?:;BUT|;SO|;BECAUSE|;WHICH|[.;])(?= )")
 _ON_SCREEN = re.compile(
     r" (?:IMAGE|(?:EGO|REFERENCE) (?:POSS )?VIEW|(?:EGO|REFERENCE) POSS (?:LEFT|RIGHT)"
@@ -51,12 +56,14 @@ def rank_by_place(group: list[Mention], text: str, *, is_last: bool) -> tuple[Ra
 
 
 def is_weak(mention: Mention, text: str, asked: Asked, *, denied: bool) -> bool:
-    """Whether it is only a hint, one phase of the clip, or how things look in the picture."""
+    """Whether it is only a hint, a topic, one phase of the clip, or how things look in the picture."""
     meaning = mention.meaning
     if mention.strength == Strength.HINTED and not denied:
         return True
     if not isinstance(meaning, Labels):
         return False
+    if _PREDICATE.match(text, mention.end) and _NO_SUBJECT.search(text, 0, mention.start + 1):
+        return True
     *earlier, before = _CONTRAST.split(text[: mention.start + 1])
     after = _CONTRAST.split(text[mention.end :], maxsplit=1)[0]
     phrase = f"{before[:-1]}{text[mention.start : mention.end]}{after} "

@@ -70,7 +70,9 @@ _IDIOMS = {
     "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
     "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
-    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|[a-z]+(?! FROM))", " ;PLAN"),),
+    "TO": (
+        (r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot|recogni[sz]e)", " ;PLAN"),
+    ),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
     "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
     "zero": (

@@ -123,7 +123,7 @@ CUES = {
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
     "i'll pick, i'll choose, i will choose, go with, going with, settle on, opt for, stick with,"
     "best described as, lean~ toward, lean~ towards, my estimate, my guess, my choice, my pick,"
-    "best estimate, best guess, bottom line, tl ; dr, solution, 答 案",
+    "best estimate, best guess, bottom line, tl ; dr, solution, 答 案, to sum it up",
     ";FINAL": "final answer, final choice, final estimate, final decision, final verdict,"
     "final option, final result, final conclusion",
     ";REFUSAL": "unclear, unknown, undetermined, indeterminate, insufficient, not enough, unsure,"
@@ -216,7 +216,7 @@ GRAMMAR = {
     "definitive, definitively, reliably, confidently",
     "BEFORE": "before",
     "AFTER": "after",
-    "WILL": "will, 'll, going to, gonna",
+    "WILL": "will, 'll, gonna",
 }
 
 ROAD = {
@@ -313,6 +313,8 @@ ROAD = {
     "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on",
     "TURN LEFT": "wheels left",
     "TURN RIGHT": "wheels right",
+    "UNUSED": "empty, vacant, unoccupied, closed, shut, blocked, illegal, prohibited, banned,"
+    "forbidden, dangerous, coming up, upcoming, imminent, widening",
 }
 
 MEASURES = {
@@ -349,7 +351,7 @@ MEASURES = {
     "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
     "assumption, threshold, commonly, safe, recommended",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
-    "vertical, vertically, offset, depth",
+    "vertical, vertically, offset, depth, bias, skew",
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,"
     "path length, spacing, arc length, headway",
     "TOTAL": "total, in total, altogether, all told",
@@ -359,7 +361,7 @@ MEASURES = {
     "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff,"
     "delta",
     "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
-    "relationship, action",
+    "relationship, action, measurement, figure, location, placement",
 }
 
 SYNONYMS = (PARTIES, CUES, GRAMMAR, ROAD, MEASURES)

@@ -47,7 +47,8 @@ RULES = (
     ),
     described(
         "{other}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}(?:ADJACENT |DISTANCE |[a-z]+ |LANE (?:IN|TO) {WHOSE})?{SIDE}",
+        rf"(?:LANE )?{_SHIFT} {GAP}FROM {WHOSE}"
+        rf"(?:ADJACENT |DISTANCE |[a-z]+ |LANE (?:IN|TO) {WHOSE})?{SIDE}",
         rf"LEAVE {SIDE} LANE|FROM {SIDE} LANE TO",
     ),
     # "Drifts left within its lane".
@@ -94,7 +95,8 @@ RULES = (
         _ANY_CHANGE,
         rf"LANE (?:CHANGE|MOVE|LEAVE)|FINISH {_BEING_IN}CENTER(?= LANE)",
         rf"(?:CHANGE|CROSS|LEAVE|(?:MOVE|TURN) (?:FROM|TO|BETWEEN)) {GAP}(?:LANE|LINE)",
-        r"COMPONENT (?:MOVE|DISTANCE|BE(?= [a-z]| SEE))|MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
+        r"COMPONENT (?:MOVE|DISTANCE|BE(?= [a-z]| SEE))",
+        r"MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
     ),
     named("{side}_lane_change", LONE_SIDE),
     # Any verb that the vocabulary lacks, and then "into the left lane".
