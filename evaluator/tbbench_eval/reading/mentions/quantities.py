@@ -26,7 +26,7 @@ _FACTORS = {
 _UNIT = "|".join(unit for units in _FACTORS.values() for unit in units)
 _QUANTITY = re.compile(
     r" (?:(?P<between>BETWEEN )|FROM (?=NUM))?"
-    r"(?P<minus>MINUS (?<!(?:.\d|PI|ER|EE) MINUS ))?"
+    r"(?P<minus>(?<!\d )(?<!PI )(?<!METER )(?<!DEGREE )MINUS )?"
     r"(?P<low>(?:NUM\S+ )?PI|NUM\S+)(?: / (?P<divisor>NUM\S+))?"
     rf"(?: (?:- )?(?P<unit>{_UNIT}))?(?P<half> ;AND (?:A )?NUM=0.5(?! METER))?"
     # The end of a range, a margin, or the inches after the feet.

@@ -32,7 +32,7 @@ _STEP_AFTER = re.compile(
     r"|(?:[a-z]+ )?SIZE|(?:IN|OF) SIZE (?!OF|NUM)|FROM PART)"
 )
 _STEP_BEFORE = re.compile(
-    r" (?:TIMES|/(?<!(?:ETER|FOOT|GREE|DIAN) /)|MARGIN(?: \w+){0,2}"
+    r" (?:TIMES|/(?<!METER /)(?<!FOOT /)(?<!DEGREE /)(?<!RADIAN /)|MARGIN(?: \w+){0,2}"
     r"|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
 )
 _WAY_IS = re.compile(r" (?:HEADING|DISTANCE|TURN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $")

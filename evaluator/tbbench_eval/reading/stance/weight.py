@@ -56,7 +56,7 @@ def rank_by_place(group: list[Mention], text: str, *, is_last: bool) -> tuple[Ra
 
 
 def is_weak(mention: Mention, text: str, asked: Asked, *, denied: bool) -> bool:
-    """Whether it is only a hint, a topic, one phase of the clip, or how things look in the picture."""
+    """Whether it is only a hint, a topic, one phase of the clip, or how it looks on screen."""
     meaning = mention.meaning
     if mention.strength == Strength.HINTED and not denied:
         return True

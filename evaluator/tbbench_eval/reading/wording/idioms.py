@@ -7,55 +7,106 @@ from tbbench_eval.reading.question import Asked
 
 _CLAUSE_START = "(?:^|(?<=[,;.:])|(?<=;AND)|(?<=;WHILE))"
 _PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
+_PLACE = "(?:LEFT|RIGHT|CENTER)"
 _PARTY_NEXT = "(?= (?:THE )?(?:TARGET|REFERENCE|EGO))"
 _UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP|PAST) |[a-z]+s )"
 
-# By the word that calls for them, and in this order.
-_IDIOMS = {
+
+def _not_after(word: str, others: str) -> str:
+    """Goes after `word` in a pattern, and fails where one of the `others` comes before it."""
+    return "".join(f"(?<! {other} {word})" for other in others.split())
+
+
+# Each table holds patterns and their replacements by the word that calls for them, in order.
+_Idioms = dict[str, tuple[tuple[str, str], ...]]
+
+_DIRECTIONS: _Idioms = {
     # "Right behind", "the right answer", "has left the lane": no sides.
     "RIGHT": (
         (
-            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|(?:IN )?THROUGH|;ANSWER"
-            r"|IN (?:THE CENTER|(?:THE|ITS|\w+ POSS) BACK)|BEFORE|AFTER))"
-            r"(?<!(?:TO|IN| A) RIGHT)(?<!(?:THE|ITS) RIGHT)"
-            r"(?<!(?:POSS|BACK|MOVE|TURN|RONT|ANGE|;AND) RIGHT)"
-            r"|^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)",
+            r" RIGHT(?= (?:AHEAD|BEHIND|BACK OF|PAST|(?:IN )?THROUGH|BEFORE|AFTER"
+            r"|IN (?:THE CENTER|(?:THE|ITS|\w+ POSS) BACK)))"
+            + _not_after("RIGHT", "TO IN A THE ITS POSS FRONT BACK MOVE TURN CHANGE ;AND"),
             "",
         ),
+        (r"^ RIGHT ,(?= ;SO| let| TARGET)| RIGHT(?= ;ANSWER)", ""),
         (r"BE (?:(?<=OPTION_. BE )RIGHT|THE RIGHT one)", "BE BEST"),
     ),
-    "LEFT": ((r"LEFT(?:(?<=DO LEFT)|(?= THE | ITS )(?<!(?:THE|ITS|URN|OVE|OSS) LEFT))", "LEAVE"),),
+    "LEFT": (
+        (
+            r"LEFT(?<=DO LEFT)|LEFT(?= THE | ITS )" + _not_after("LEFT", "THE ITS TURN MOVE POSS"),
+            "LEAVE",
+        ),
+    ),
+    # Of place before a party, and of time otherwise.
+    "FOLLOWED": ((f"FOLLOWED{_PARTY_NEXT}", "LEAD"), ("FOLLOWED", ";THEN")),
+    "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
+    "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
+    # "Opposite the bakery", "follows in its tracks", "left lane → right lane".
+    "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
+    "FOLLOW": ((r"FOLLOW IN (?:ITS|\w+ POSS) (?:PART )?(?:tracks|BACK|HEADING)", "FOLLOW IT"),),
+    "ARROW": (
+        (rf"({_PLACE}(?: LANE)?) ARROW(?= \w+ LANE| {_PLACE})", r"MOVE FROM \1 TO"),
+        ("ARROW", ";SO"),
+    ),
+}
+
+_DENIALS: _Idioms = {
     # "Cannot tell" and "no image" refuse, "cannot rule out" allows, and a lone "no" corrects.
     ";NOT": (
         (
-            r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO"
-            r"|BE(?= EXACT| DISTANCE| THE| A DISTANCE| ANGLE| \w+(?:ly|ed) | read "
-            r"| [,.]| FROM| ;WITHOUT))(?= )"
+            r"(?:CAN|DO) ;NOT (?:\w+ ){0,2}(?:KNOW|VALUE|;ANSWER|;SO|BE(?= (?:EXACT|DISTANCE|THE"
+            r"|A DISTANCE|ANGLE|\w+(?:ly|ed) |read |[,.]|FROM|;WITHOUT)))(?= )"
             r"|;NOT (?:(?:SEE|DO) (?:\w+ ){0,3}(?:IMAGE|BOX|images|video|information|enough)"
             r"|IMAGE|images|video)|SEE ;NOT (?:TARGET|BOX)(?= \W)",
             ";REFUSAL",
         ),
         (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
         (r";NOT LEAVE(?! TO)", "KEEP"),
-        (r";NOT(?= [,.-] | ;CORRECTION)(?:(?<=^ ;NOT)|(?<=[,.;N-] ;NOT))", ";CORRECTION"),
+        (r"(^|[,.;-]|;CORRECTION) ;NOT(?= [,.-] | ;CORRECTION)", r"\1 ;CORRECTION"),
     ),
     # Who cannot be exact may still answer.
     "EXACT": ((r";REFUSAL(?= (?:\w+ ){0,6}EXACT)", ";CAVEAT"), (" EXACT", "")),
-    ";SO": (
-        (r"BE ;SO(?= [,.;]| $)", "BE BEST"),
-        # "Nothing suggests", "it is wrong to say": the verb concludes nothing.
-        (r"(;NOT(?: [a-z]+)?| TO) ;SO", r"\1"),
-    ),
+    # "More left than right", "far from turning", "the curvature is zero", odds below one half.
     "more": ((r"more ((?:\w+ ){1,3})AS", r"\1;WITHOUT"),),
-    "all": ((r"(NUM\S+ METER) IN all(?= \W| $)", r";SO DISTANCE \1"),),
-    "SIGNAL": ((r"^ (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),),
-    "CAR": ((r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),),
+    "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
+    "zero": (
+        (r"BE zero(?! DEGREE)", "BE ;WRONG"),
+        (r"zero (?=COMPONENT|TURN|LANE|CHANGE)", ";NOT "),
+    ),
+    ":": ((r": 0(?:\.[0-4]\d*)?(?= [,.)]| $)", ": ;WRONG"),),
+    "%": ((r"([:(=]) [1-4]?\d %(?= [,.)]| $)", r"\1 ;WRONG"),),
+}
+
+_CONCLUSIONS: _Idioms = {
+    # "B is most likely" concludes; "nothing suggests" and "it is wrong to say" do not.
+    ";SO": ((r"BE ;SO(?= [,.;]| $)", "BE BEST"), (r"(;NOT(?: [a-z]+)?| TO) ;SO", r"\1")),
+    # "The best match is", "A: B".
     "BEST": (
         (
             r"BEST (?:\w+ )?(?:OPTION|FIT|description|one)(?= (?:\w+ ){0,4}(?:BE|:|;WOULD))",
             ";ANSWER",
         ),
     ),
+    "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
+    "itself": ((r"(\w+) itself", r";BUT \1"),),
+    ";ALTHOUGH": ((", ;ALTHOUGH ,", ";BUT"),),
+    # "16 m in total", "..., making 18 m", and the last "=" of a calculation.
+    "TOTAL": (
+        (r"((?:NUM\S+ (?:TO|-) )?NUM\S+ \w+) TOTAL", r"TOTAL \1"),
+        ("TOTAL", ";SO DISTANCE"),
+    ),
+    "all": ((r"(NUM\S+ METER) IN all(?= \W| $)", r";SO DISTANCE \1"),),
+    "MAKE": ((r", MAKE(?= NUM)", ", ;SO"),),
+    "=": (
+        (
+            r"((?:TIMES|/|MINUS|-) (?:[^=;\s]+ ){1,9})=(?! \S+ (?:\w+ )?(?:TIMES|/|MINUS))",
+            r"\1;EQUALS",
+        ),
+    ),
+}
+
+_SUPPOSITIONS: _Idioms = {
     # The "would" of politeness supposes nothing.
     ";WOULD": (
         (
@@ -63,46 +114,36 @@ _IDIOMS = {
             "",
         ),
     ),
-    "FOLLOWED": (
-        (f"FOLLOWED{_PARTY_NEXT}", "LEAD"),
-        ("FOLLOWED", ";THEN"),
-    ),
-    "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
-    "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
-    "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
-    "TO": (
-        (r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot|recogni[sz]e)", " ;PLAN"),
-    ),
-    "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
-    "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
-    "zero": (
-        (r"BE zero(?! DEGREE)", "BE ;WRONG"),
-        ("zero (?=COMPONENT|TURN|LANE|CHANGE)", ";NOT "),
-    ),
-    "FOLLOW": ((r"FOLLOW IN (?:ITS|\w+ POSS) (?:PART )?(?:tracks|BACK|HEADING)", "FOLLOW IT"),),
-    "BOUND": ((r"BOUND (NUM\S+) (?:\w+ )?(?:, )?;(?:BUT|AND) BOUND", r"\1 TO"),),
-    ";IF": ((";IF ,", ";IF"),),
-    "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
+    # "Will turn", "to determine the lane, ...", "for it to be opposite, ... would", "e.g., ...".
     "WILL": ((r"WILL(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE| [a-z])", ";MAYBE"),),
-    "itself": ((r"(\w+) itself", r";BUT \1"),),
-    ";ALTHOUGH": ((", ;ALTHOUGH ,", ";BUT"),),
+    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot)", " ;PLAN"),),
     "FOR": ((r"^ FOR(?= [^,]* TO [^,]*, .*;WOULD)", " ;IF"),),
-    "MAKE": ((r", MAKE(?= NUM)", ", ;SO"),),
+    ";IF": ((";IF ,", ";IF"),),
+    # "Between front and front left" is a choice; "over 14 but under 16" is a range.
+    "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
+    "BOUND": ((r"BOUND (NUM\S+) (?:\w+ )?(?:, )?;(?:BUT|AND) BOUND", r"\1 TO"),),
+}
+
+_SUBJECTS: _Idioms = {
+    # "The sign", "the car we were following", "with bins at the side", "as the bus passes".
+    "SIGNAL": ((r"^ (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),),
+    "CAR": ((r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),),
     "AS": (
         (r", AS (?:[a-z]+ ){1,2}(?=IN |TO )", ", OTHER "),
         (
-            r" AS(?= (?:THE |A )?(?:COLOR )?(?:TARGET|REFERENCE|EGO|OTHER|IT|CAR|VEHICLE|SCENERY)"
+            rf" AS(?= (?:THE |A )?(?:COLOR )?(?:{_PARTY}|IT|CAR|VEHICLE|SCENERY)"
             r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w|[a-z]+s ))"
             r"(?<!SAME AS)(?<!SAME LANE AS)(?<!SAME HEADING AS)",
             " ;WHILE",
         ),
     ),
-    # Other things in the scene, and other ways to name the target.
+    # Nouns that the vocabulary lacks: "there is a kiosk on the left", "the pylon is ahead".
     "A": (
         (rf"{_CLAUSE_START} (?:AS|BE) A (?:[a-z]+ ){{1,2}}(?=IN |TO )", " OTHER "),
         (rf"^ A {_UNKNOWN_SUBJECT}", " THING "),
     ),
     "THE": ((rf"^ THE {_UNKNOWN_SUBJECT}", " THING "),),
+    # "Behind a van that is", "oncoming traffic passes", "the camera-facing car", "the marked SUV".
     "VEHICLE": (
         (r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
     ),
@@ -114,34 +155,16 @@ _IDIOMS = {
     "MARKED": (
         (
             r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)"
-            r"|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|TARGET|REFERENCE|OTHER))",
+            rf"|(?:CAR|VEHICLE) MARKED(?= (?!AS|IN|{_PARTY}))",
             "TARGET",
         ),
     ),
+    # "Both cars", "appears to be located".
     "BOTH": ((r"BOTH (?:OTHER|TARGET BOTH)", "BOTH"),),
-    # Results.
-    "TOTAL": (
-        (r"((?:NUM\S+ (?:TO|-) )?NUM\S+ \w+) TOTAL", r"TOTAL \1"),
-        ("TOTAL", ";SO DISTANCE"),
-    ),
-    "=": (
-        (
-            r"((?:TIMES|/|MINUS|-) (?:[^=;\s]+ ){1,9})=(?! \S+ (?:\w+ )?(?:TIMES|/|MINUS))",
-            r"\1;EQUALS",
-        ),
-    ),
-    "ARROW": (
-        (
-            r"((?:LEFT|RIGHT|CENTER)(?: LANE)?) ARROW(?= \w+ LANE| LEFT| RIGHT| CENTER)",
-            r"MOVE FROM \1 TO",
-        ),
-        ("ARROW", ";SO"),
-    ),
-    # Odds below one half count against an option.
-    ":": ((r": 0(?:\.[0-4]\d*)?(?= [,.)]| $)", ": ;WRONG"),),
-    "%": ((r"([:(=]) [1-4]?\d %(?= [,.)]| $)", r"\1 ;WRONG"),),
     "BE": ((r"BE (?:TO )?(?:BE )+", "BE "),),
 }
+
+_IDIOMS = _DIRECTIONS | _DENIALS | _CONCLUSIONS | _SUPPOSITIONS | _SUBJECTS
 
 _TRAIT = r"(?:[a-z]+ |COLOR |STILL |NUM\d+ (?:- )?METER (?:SIZE )?)"
 _APPOSITION = re.compile(
