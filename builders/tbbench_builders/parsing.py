@@ -1,11 +1,10 @@
 """Reading source files so that every fault names its file, and its line where it has lines."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -13,16 +12,21 @@ from tbbench.errors import InputError
 
 T = TypeVar("T")
 
+# Beyond any coordinate on Earth, and far from where arithmetic overflows.
+MAX_MAGNITUDE = 1e8
+Number = Annotated[float, msgspec.Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path, *faults: type[Exception]) -> Iterator[None]:
+    """`faults` are what a library raises for a bad file, besides the usual errors."""
     try:
         yield
     except InputError:
         raise
     except FileNotFoundError as error:
         raise InputError(f"{path}: the file is missing") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError, *faults) as error:
         raise InputError(f"{path}: {error}") from error
 
 
@@ -54,8 +58,8 @@ def numbers(path: Path, line: int, fields: Sequence[str]) -> list[float]:
         values = list(map(float, fields))
     except ValueError as error:
         raise InputError(f"{path}, line {line}: {error}") from error
-    if not math.isfinite(sum(values)):
-        raise InputError(f"{path}, line {line}: a number is not finite")
+    if not sum(map(abs, values)) < MAX_MAGNITUDE:
+        raise InputError(f"{path}, line {line}: a number is not finite, or absurdly large")
     return values
 
 
@@ -81,4 +85,7 @@ def read_versioned(path: Path, shape: type[T], newest: int) -> T:
 
 
 def pictures_by_stem(folder: Path, suffix: str) -> dict[str, Path]:
-    return {path.stem: path for path in folder.glob(f"[0-9]*{suffix}")}
+    """An absent folder has none; one that cannot be read is a fault."""
+    with blaming(folder):
+        paths = folder.iterdir() if folder.exists() else ()
+        return {path.stem: path for path in paths if path.suffix == suffix}

@@ -88,7 +88,7 @@ class Renderer:
         return bytes(simplejpeg.encode_jpeg(pixels, JPEG_QUALITY, colorsubsampling="420"))
 
     def _decode(self, path: Path) -> Pixels:
-        with blaming(path):
+        with blaming(path, cv2.error):
             data = path.read_bytes()
             if simplejpeg.is_jpeg(data):
                 width, height = self.size

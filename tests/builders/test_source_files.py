@@ -1,8 +1,11 @@
 """Source folders as people really have them, and damaged ones."""
 
 import json
+import re
 
+import pyarrow as pa
 import pytest
+from pyarrow import feather
 
 from tbbench.errors import InputError
 from tbbench_builders.demo.dataset import RECIPE
@@ -78,6 +81,20 @@ def in_line_two(old, new):
     return change
 
 
+def with_column(name, value, twice=False):
+    def change(data):
+        table, sink = feather.read_table(pa.BufferReader(data)), pa.BufferOutputStream()
+        others = table if twice else table.drop_columns(name)
+        feather.write_feather(others.append_column(name, [[value] * len(table)]), sink)
+        return sink.getvalue().to_pybytes()
+
+    return change
+
+
+def with_number_after(key, number):
+    return lambda data: re.sub(key + rb'("[:\[\s]+)[-\d.e]+', key + rb"\g<1>" + number, data)
+
+
 @pytest.mark.parametrize(
     ("source", "pattern", "damage", "message"),
     [
@@ -106,6 +123,19 @@ def in_line_two(old, new):
             "line 1: '-0' is not a frame",
         ),
         ("kitti_tracking", "label_02/*.txt", lambda data: data + data, "twice"),
+        (
+            "kitti_tracking",
+            "label_02/*.txt",
+            lambda data: re.sub(rb" \d+ Car", b" -1 Car", data),
+            "'-1' is not a track id",
+        ),
+        ("kitti", "label_2/*.txt", in_line_two(b".", b"1e30"), "line 2: a number is not finite"),
+        ("once", "data/*/*.json", lambda data: b"[" * 100_000, "recursion"),
+        ("once", "data/*/*.json", with_number_after(b"boxes_3d", b"1e308"), "boxes_3d"),
+        ("once", "data/*/*.json", with_number_after(b"cam_intrinsic", b"0"), "not usable"),
+        ("av2", "annotations.feather", with_column("qx", {"a": 1}), "Unsupported cast"),
+        ("av2", "annotations.feather", with_column("qx", 0.0, twice=True), "2 columns called qx"),
+        ("av2", "city_SE3_egovehicle.feather", with_column("tx_m", 1e30), "row 0: tx_m is 1e+30"),
         ("once", "data/*/*.json", half, "line 1"),
         ("once", "data/*/*.json", lambda data: data.replace(b"cam03", b"cam01"), "cam03"),
         ("av2", "annotations.feather", half, "Arrow"),

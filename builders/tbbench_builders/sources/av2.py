@@ -12,12 +12,14 @@ from scipy.spatial.transform import Rotation, Slerp
 from tbbench.errors import InputError
 from tbbench_builders.folders import find_roots, is_synthetic, visible
 from tbbench_builders.geometry import Floats, Ints, direction, rigid
-from tbbench_builders.parsing import blaming, pictures_by_stem, read_json
+from tbbench_builders.parsing import MAX_MAGNITUDE, Number, blaming, pictures_by_stem, read_json
 from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Lane, Scene
 from tbbench_builders.sources import SceneFiles
 
 _CAMERA = "ring_front_center"
 _MAX_PICTURE_LAG_NS = 25_000_000
+# A pose farther in time than this says nothing sure about a label's frame.
+_MAX_POSE_LAG_NS = 250_000_000
 _POSES = "city_SE3_egovehicle.feather"
 _ANNOTATIONS = "annotations.feather"
 _MAP = "log_map_archive_*.json"
@@ -40,8 +42,8 @@ _SIZE = ("length_m", "width_m", "height_m")
 
 
 class _Point(msgspec.Struct):
-    x: float
-    y: float
+    x: Number
+    y: Number
 
 
 class _LaneSegment(msgspec.Struct):
@@ -64,14 +66,14 @@ class _Feather:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with blaming(path):
+        with blaming(path, pa.ArrowException, MemoryError):
             self._table = pa.ipc.open_file(pa.py_buffer(path.read_bytes())).read_all()
             self._table.validate(full=True)
 
     def _column(self, name: str, dtype: pa.DataType) -> pa.Array:
-        if name not in self._table.column_names:
-            raise InputError(f"{self.path}: there is no column {name}")
-        with blaming(self.path):
+        if (count := len(self._table.schema.get_all_field_indices(name))) != 1:
+            raise InputError(f"{self.path}: there are {count or 'no'} columns called {name}")
+        with blaming(self.path, pa.ArrowException):
             column = self._table[name].cast(dtype).combine_chunks()
         if column.null_count:
             raise InputError(f"{self.path}: column {name} has empty cells")
@@ -82,9 +84,9 @@ class _Feather:
 
     def floats(self, *names: str) -> Floats:
         values = np.column_stack([np.from_dlpack(self._column(n, pa.float64())) for n in names])
-        if not np.isfinite(values).all():
-            row, column = np.argwhere(~np.isfinite(values))[0]
-            raise InputError(f"{self.path}, row {row}: {names[column]} is not finite")
+        if not (usable := abs(values) < MAX_MAGNITUDE).all():
+            row, column = np.argwhere(~usable)[0]
+            raise InputError(f"{self.path}, row {row}: {names[column]} is {values[row, column]}")
         return values
 
     def words(self, name: str) -> tuple[NDArray[np.str_], Ints]:
@@ -139,9 +141,7 @@ def read_scene(files: SceneFiles, images: bool) -> Scene:
         raise InputError(f"{annotations.path}: there are no rows")
     camera, camera_position = _read_camera(intrinsics, extrinsics)
     vehicle_from_ego = rigid(np.eye(3), camera_position)
-    pose_times = poses.integers("timestamp_ns")
-    if len(pose_times) < 2 or times[0] < pose_times.min() or times[-1] > pose_times.max():
-        raise InputError(f"{poses.path}: the poses do not span the labels' timestamps")
+    _check_cover(poses, times)
     world_from_ego = _poses_at(poses, times) @ vehicle_from_ego
     pictures, exposure_times = _nearest_pictures(files.pictures if images else None, times)
     exposure_from_ego = None
@@ -174,8 +174,20 @@ def _read_camera(intrinsics: _Feather, extrinsics: _Feather) -> tuple[Camera, Fl
     return camera, extrinsics.floats(*_TRANSLATION)[row]
 
 
+def _check_cover(poses: _Feather, times: Ints) -> None:
+    stamps = np.unique(poses.integers("timestamp_ns"))
+    if not len(stamps) or times[0] < stamps[0] or times[-1] > stamps[-1]:
+        raise InputError(f"{poses.path}: the poses do not span the labels' timestamps")
+    after = np.searchsorted(stamps, times)
+    lag = np.minimum(abs(times - stamps[after - 1]), stamps[after] - times)
+    if lag.max() > _MAX_POSE_LAG_NS:
+        raise InputError(f"{poses.path}: there is no pose near timestamp {times[lag.argmax()]}")
+
+
 def _poses_at(poses: _Feather, times: Ints) -> Floats:
     stamps, rows = np.unique(poses.integers("timestamp_ns"), return_index=True)
+    # Interpolation needs two poses, even where the log has one.
+    stamps, rows = np.append(stamps, stamps[-1] + 1), np.append(rows, rows[-1])
     # Only differences of these timestamps fit a float.
     known, wanted = stamps - stamps[0], np.clip(times, stamps[0], stamps[-1]) - stamps[0]
     after = np.searchsorted(known, wanted).clip(1, len(known) - 1)
@@ -206,6 +218,9 @@ def _read_boxes(annotations: _Feather, frame: Ints, camera_position: Floats) -> 
     size = annotations.floats(*_SIZE)
     if (size[kept] <= 0).any():
         raise InputError(f"{annotations.path}: a box has no size")
+    points = annotations.integers("num_interior_pts")
+    # Logs converted from a source without lidar fill the column with one number.
+    filler = len(points) > 1 and points.min() == points.max() > 0
     return Boxes(
         frame=frame[kept],
         entity=tracks[track[kept]],
@@ -213,7 +228,7 @@ def _read_boxes(annotations: _Feather, frame: Ints, camera_position: Floats) -> 
         center=annotations.floats(*_TRANSLATION)[kept] - camera_position,
         size=size[kept],
         heading=direction(annotations.rotations().as_matrix()[kept, :, 0]),
-        lidar_points=annotations.integers("num_interior_pts")[kept],
+        lidar_points=None if filler else points[kept],
     )
 
 

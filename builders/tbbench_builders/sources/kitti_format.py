@@ -48,6 +48,10 @@ class Label(NamedTuple):
     # The 15 fields of the object set, from the type to `rotation_y`.
     fields: Sequence[str]
 
+    @property
+    def has_box(self) -> bool:
+        return self.fields[0].lower() != "dontcare"
+
 
 class Calibration:
     def __init__(self, path: Path) -> None:
@@ -77,7 +81,7 @@ class Calibration:
         projection = self.matrix("P2")
         intrinsics = projection[:3, :3]
         if picture:
-            with blaming(picture), Image.open(picture) as image:
+            with blaming(picture, Image.DecompressionBombError), Image.open(picture) as image:
                 width, height = image.size
         else:
             around_center = round(2 * intrinsics[0, 2]), round(2 * intrinsics[1, 2])
@@ -88,7 +92,7 @@ class Calibration:
 
 
 def read_boxes(path: Path, labels: Sequence[Label]) -> Boxes:
-    labels = [label for label in labels if label.fields[0].lower() != "dontcare"]
+    labels = [label for label in labels if label.has_box]
     rows = [numbers(path, label.line, label.fields[1:15]) for label in labels]
     for label, row in zip(labels, rows, strict=True):
         if min(row[7:10]) <= 0:

@@ -86,10 +86,14 @@ def _read_labels(path: Path) -> list[kitti_format.Label]:
     for line, (frame, track, *fields) in read_rows(path, (17, 18)):
         if not frame.isdecimal() or len(frame) > 9 or int(frame) >= _MAX_FRAMES:
             raise InputError(f"{path}, line {line}: {frame!r} is not a frame number")
-        if track != "-1" and (int(frame), track) in seen:
+        labels.append(kitti_format.Label(line, int(frame), track, fields))
+        if not labels[-1].has_box:
+            continue
+        if not track.isdecimal():
+            raise InputError(f"{path}, line {line}: {track!r} is not a track id")
+        if (int(frame), track) in seen:
             raise InputError(f"{path}, line {line}: track {track} is in frame {frame} twice")
         seen.add((int(frame), track))
-        labels.append(kitti_format.Label(line, int(frame), track, fields))
     return labels
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tbbench.errors import InputError
 from tbbench_builders.folders import find_roots, is_synthetic
 from tbbench_builders.geometry import rigid, transform, wrap
-from tbbench_builders.parsing import blaming, pictures_by_stem, read_json
+from tbbench_builders.parsing import MAX_MAGNITUDE, Number, pictures_by_stem, read_json
 from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Scene
 from tbbench_builders.sources import SceneFiles
 
@@ -18,15 +18,15 @@ _CATEGORIES = {name.title(): name for name in ("car", "bus", "truck", "pedestria
 # The lidar's x is left and its y is backward.
 _VEHICLE_FROM_LIDAR = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])
 
-_Positive = Annotated[float, msgspec.Meta(gt=0)]
-_Pixels = Annotated[int, msgspec.Meta(gt=0)]
-_Row3 = tuple[float, float, float]
-_Row4 = tuple[float, float, float, float]
+_Positive = Annotated[float, msgspec.Meta(gt=0, le=MAX_MAGNITUDE)]
+_Pixels = Annotated[int, msgspec.Meta(gt=0, le=100_000)]
+_Row3 = tuple[Number, Number, Number]
+_Row4 = tuple[Number, Number, Number, Number]
 
 
 class _Annotations(msgspec.Struct):
     names: list[str] | None = None
-    boxes_3d: list[tuple[float, float, float, _Positive, _Positive, _Positive, float]] = []
+    boxes_3d: list[tuple[Number, Number, Number, _Positive, _Positive, _Positive, Number]] = []
 
 
 class _Frame(msgspec.Struct):
@@ -37,7 +37,7 @@ class _Frame(msgspec.Struct):
 class _Calibration(msgspec.Struct):
     cam_to_velo: tuple[_Row4, _Row4, _Row4, _Row4]
     cam_intrinsic: tuple[_Row3, _Row3, _Row3]
-    distortion: Annotated[list[float], msgspec.Meta(max_length=8)]
+    distortion: Annotated[list[Number], msgspec.Meta(max_length=8)]
 
 
 class _Calibrations(msgspec.Struct):
@@ -95,10 +95,12 @@ def read_scene(files: SceneFiles, images: bool) -> Scene:
 
     calibration = sequence.calib.front
     lidar_from_camera = np.array(calibration.cam_to_velo)
-    ego_from_lidar = rigid(_VEHICLE_FROM_LIDAR, -_VEHICLE_FROM_LIDAR @ lidar_from_camera[:3, 3])
-    with blaming(path):
-        camera_from_ego = np.linalg.inv(ego_from_lidar @ lidar_from_camera)
     intrinsics = np.array(calibration.cam_intrinsic)
+    is_rigid = abs(np.linalg.det(lidar_from_camera) - 1) < 0.01
+    if not is_rigid or min(intrinsics[0, 0], intrinsics[1, 1]) < 1:
+        raise InputError(f"{path}: the calibration of {_CAMERA} is not usable")
+    ego_from_lidar = rigid(_VEHICLE_FROM_LIDAR, -_VEHICLE_FROM_LIDAR @ lidar_from_camera[:3, 3])
+    camera_from_ego = np.linalg.inv(ego_from_lidar @ lidar_from_camera)
     intrinsics[0, 1] = 0  # undistorting removes the skew, a tenth of a pixel
     distortion = np.pad(calibration.distortion, (0, 8 - len(calibration.distortion)))
     table = np.reshape(rows, (-1, 7))
