@@ -12,10 +12,11 @@ from tbbench_builders.graph.lane_map import NO_LANE, LaneMap
 from tbbench_builders.graph.nodes import Nodes
 
 _MAX_DEGREES_OFF_LANE = 45
-# Neighbouring lanes may overlap by this much along their shared line.
+# Lanes may overlap by this much where they meet, side by side or end to end.
 _SEAM_METERS = 0.2
-# A crossing that is undone within this time is jitter on the line.
+# A crossing is jitter if it is undone within this time, or before a car is clear of the line.
 _SETTLING_SECONDS = 2.0
+_SETTLING_METERS = 0.9
 
 
 class LaneStep(IntEnum):
@@ -77,15 +78,17 @@ def match_lanes(lanes: LaneMap, nodes: Nodes, seconds: Floats, wanted: Bools) ->
     step = np.where(follows, LaneStep.ALONG, LaneStep.UNKNOWN)
     for at in np.flatnonzero(follows & (np.diff(route, prepend=-1) != 0)):
         step[at] = links.step(route[at - 1], route[at])
-    _mark_jitter(step, nodes.entity[node], seconds[nodes.frame[node]])
+    _mark_jitter(step, nodes.entity[node], seconds[nodes.frame[node]], clearance[chosen])
 
     matches = LaneMatches.unmatched(len(nodes.frame))
     matches.lane[node], matches.step[node], matches.offset[node] = route, step, offset[chosen]
     matches.clearance[node] = clearance[chosen]
     matches.in_junction[node] = lanes.in_junction[route]
     matches.on_turn[node] = lanes.turning[route]
-    well_inside = ~lanes.in_junction[lane] & (clearance > _SEAM_METERS)
-    matches.on_fork[node] = np.bincount(point, well_inside)[point[starts]] > 1
+    shared = np.flatnonzero(np.repeat(counts > 1, counts) & ~lanes.in_junction[lane])
+    sharers = ordered[point[shared]]
+    well_inside = lanes.depth(lane[shared], nodes.world_position[sharers]) > _SEAM_METERS
+    matches.on_fork[:] = np.bincount(sharers[well_inside], minlength=len(nodes.frame)) > 1
     return matches
 
 
@@ -102,9 +105,11 @@ class _Links:
     def _along(self, lane: int, other: int) -> bool:
         return other in self._onward(lane) or lane in self._onward(other)
 
-    def _beside(self, lane: int, other: int, toward: list[int], back: list[int]) -> bool:
-        return (toward[lane] != NO_LANE and self._along(toward[lane], other)) or (
-            back[other] != NO_LANE and self._along(lane, back[other])
+    def _beside(
+        self, lane: int, other: int, toward: list[list[int]], back: list[list[int]]
+    ) -> bool:
+        return any(self._along(beside, other) for beside in toward[lane]) or any(
+            self._along(lane, beside) for beside in back[other]
         )
 
     def _step(self, before: int, after: int) -> LaneStep:
@@ -147,14 +152,14 @@ def _best_routes(
     return chosen
 
 
-def _mark_jitter(step: Ints, entity: Ints, seconds: Floats) -> None:
+def _mark_jitter(step: Ints, entity: Ints, seconds: Floats, clearance: Floats) -> None:
     crossings = np.flatnonzero((step == LaneStep.LEFT) | (step == LaneStep.RIGHT))
     undone = [
         at
         for a, b in pairwise(crossings)
         if entity[a] == entity[b]
         and step[a] != step[b]
-        and seconds[b] - seconds[a] < _SETTLING_SECONDS
+        and (seconds[b] - seconds[a] < _SETTLING_SECONDS or clearance[a:b].max() < _SETTLING_METERS)
         for at in (a, b)
     ]
     step[undone] = LaneStep.JITTER

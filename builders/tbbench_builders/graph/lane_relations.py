@@ -71,13 +71,15 @@ def _all(beside: Bools, condition: Bools) -> Condition:
 def _road(lanes: LaneMap, start: int, lanes_aside: int) -> dict[int, set[int]]:
     """The lanes straight on from `start`, each with how many lanes to the left it may lie."""
     road: dict[int, set[int]] = defaultdict(set)
-    queue = deque([(start, 0, -lanes.lengths[start])])
+    # With the metres from the end of `start` to where the lane's stretch of road begins and ends.
+    queue = deque([(start, 0, 0.0, 0.0)])
     while queue:
-        lane, aside, meters = queue.popleft()
-        if lane == NO_LANE or lanes.turning[lane] or aside in road.get(lane, ()):
+        lane, aside, begins, ends = queue.popleft()
+        if lanes.turning[lane] or aside in road.get(lane, ()):
             continue
-        if abs(aside) <= lanes_aside and meters < _LOOK_AHEAD_METERS:
+        if abs(aside) <= lanes_aside and begins < _LOOK_AHEAD_METERS:
             road[lane].add(aside)
-            queue += [(lanes.left[lane], aside + 1, meters), (lanes.right[lane], aside - 1, meters)]
-            queue += [(s, aside, meters + lanes.lengths[lane]) for s in lanes.successors[lane]]
+            queue += [(left, aside + 1, begins, ends) for left in lanes.left[lane]]
+            queue += [(right, aside - 1, begins, ends) for right in lanes.right[lane]]
+            queue += [(s, aside, ends, ends + lanes.lengths[s]) for s in lanes.successors[lane]]
     return road

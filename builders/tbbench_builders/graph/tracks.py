@@ -25,6 +25,8 @@ class Tracks:
     # World-frame metres from start to end: in a straight line, and along the path.
     displacement: Floats
     path_length: Floats
+    # The most metres between two frames.
+    largest_step: Floats
     # Accumulated degrees, positive to the left; and the largest single step.
     yaw_change: Floats
     largest_yaw_step: Floats
@@ -57,11 +59,12 @@ def make_tracks(scene: Scene, nodes: Nodes, in_view: Bools) -> Tracks:
         path = path[(path >= 0).all(axis=1) & (abs(span - CLIP_SECONDS) < _SPAN_TOLERANCE_SECONDS)]
     position, heading = nodes.world_position[path], nodes.world_heading[path]
     move = position[:, -1] - position[:, 0]
-    yaw_steps = wrap(np.diff(heading, axis=1))
+    steps, yaw_steps = length(np.diff(position, axis=1)), wrap(np.diff(heading, axis=1))
     return Tracks(
         path=path,
         displacement=length(move),
-        path_length=length(np.diff(position, axis=1)).sum(axis=1),
+        path_length=steps.sum(axis=1),
+        largest_step=steps.max(axis=1),
         yaw_change=yaw_steps.sum(axis=1),
         largest_yaw_step=abs(yaw_steps).max(axis=1),
         slip=abs(wrap(direction(move) - heading[:, CLIP_STEPS // 2])),

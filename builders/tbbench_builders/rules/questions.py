@@ -14,6 +14,8 @@ from tbbench_builders.rules.screening import Screening
 # Beyond these a box's heading is mislabelled, or the vehicle is reversing.
 _MAX_YAW_STEP_DEGREES = 15
 _MAX_SLIP_DEGREES = 45
+# 288 km/h: a pose is faulty, or a track has passed to another vehicle.
+_MAX_STEP_METERS = 8
 
 
 @dataclass
@@ -102,7 +104,9 @@ def near(values: Floats, boundaries: Sequence[float], margin: float) -> Bools:
 
 def _about_tracks(graph: Graph, subjects: Bools) -> Questions:
     ends = graph.to_ego(graph.tracks.last)
-    return Questions(graph.tracks.shown, ends.reference, subjects[ends.target])
+    questions = Questions(graph.tracks.shown, ends.reference, subjects[ends.target])
+    questions.drop("position_jumps", graph.tracks.largest_step > _MAX_STEP_METERS)
+    return questions
 
 
 def _view_faults(graph: Graph, screening: Screening) -> dict[str, Bools]:
