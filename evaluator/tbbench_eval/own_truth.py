@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import chain
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from tbbench.errors import InputError
@@ -11,7 +12,7 @@ from tbbench_eval.faults import Fault
 from tbbench_eval.predictions import TRUTH_COLUMNS, Predictions
 from tbbench_eval.rows import MemoryRows
 
-_NUMBER = re.compile(r"(-?\d{1,9}(?:\.\d+)?)\s*(?:(m|meters?|metres?)|(°|deg|degrees?))?\.?")
+_NUMBER = re.compile(r"(-?\d{1,9}(?:[.,]\d+)?)\s*(?:(m|meters?|metres?)|(°|deg|degrees?))?\.?")
 # The items of a list in one cell, as Python, JSON, NumPy or a person writes it.
 _ITEM = re.compile(r"""[^\s,;|'"\[\]][^\n,;|'"\[\]]*""")
 _LETTER = re.compile(r"^\(?[A-Z][.)]\s+")
@@ -32,8 +33,11 @@ def clean_truth(task: Any, question: Any, choices: Any, answer: Any) -> Truth:
     if kind.unit:
         if not number or number[3 if kind.unit == "meters" else 2]:
             raise InputError(f"the answer {answer[:60]!r} is not a number in {kind.unit}")
-        return Truth(kind.task, question, (), f"{number[1]} {kind.unit}")
-    return Truth(kind.task, question, labels, _label_of(kind, _label(answer)))
+        return Truth(kind.task, question, (), f"{number[1].replace(',', '.')} {kind.unit}")
+    by_letter = dict(zip(ascii_lowercase, labels, strict=False))
+    if (label := _label(answer)) not in kind.labels:
+        label = by_letter.get(label, label)
+    return Truth(kind.task, question, labels, _label_of(kind, label))
 
 
 @lru_cache(maxsize=1 << 16)

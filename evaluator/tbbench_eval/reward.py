@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tbbench_eval.own_truth import clean_truth
-from tbbench_eval.predictions.layouts import message_text
+from tbbench_eval.predictions.replies import message_text
 from tbbench_eval.reading import MAX_ANSWER_CHARS
 from tbbench_eval.verdicts import judge
 

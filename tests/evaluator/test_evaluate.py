@@ -155,6 +155,14 @@ def test_rows_are_scored_on_their_own_truth_only_without_a_dataset(preds, datase
     assert "line 1: bad truth" in eval_error(preds)
 
 
+def test_own_truth_may_be_a_letter_or_have_a_decimal_comma():
+    turn = {"task": "ego_turning", "choices": "right_turn, left_turn", "answer": "B"}
+    distance = {"task": "relative_distance", "answer": "12,5"}
+    rows = [turn | {"prediction": "left turn"}, distance | {"prediction": "12 m"}]
+    report = evaluate([row | {"question": "?"} for row in rows])
+    assert [sample["answer"] for sample in report.samples()] == ["left_turn", "12.5 meters"]
+
+
 def test_a_constant_answer_meets_the_floor(dataset):
     rows = [row for row in ROWS if row["task"] == "ego_turning"][:4]
     report = evaluate(answered([*rows, ROWS[-1]], lambda row: "go straight"), dataset, subset=True)

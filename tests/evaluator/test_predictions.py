@@ -2,8 +2,11 @@ import csv
 import gzip
 import io
 import json
+import zipfile
 
+import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -50,6 +53,14 @@ FILES = {
     "keyed.json": json.dumps(ANSWERS).encode(),
     "keyed and indented.json": json.dumps(ANSWERS, indent=1).encode(),
     "wrapped.json": json.dumps({"model": "m", "predictions": RECORDS}).encode(),
+    "wrapped and keyed.json": json.dumps({"model": "m", "predictions": ANSWERS}).encode(),
+    "rows by id.json": json.dumps(
+        {key: {"answer": "the truth", "prediction": value} for key, value in ANSWERS.items()}
+    ).encode(),
+    **{
+        f"pandas {orient}.json": pd.DataFrame(RECORDS).to_json(orient=orient).encode()
+        for orient in ("columns", "index", "split", "table")
+    },
     "plain.csv": delimited(CELLS),
     "excel.csv": b"\xef\xbb\xbfsep=;\r\n" + delimited([*CELLS, ["", ""]], ";"),
     "titled.csv": delimited([["Run 3"], [], [" ID ", "Model Output"], *CELLS[1:]]),
@@ -120,6 +131,39 @@ def test_a_key_repeated_in_one_object_is_kept(read, other):
     assert read(f'{{"a": "x", "b": {other}, "a": "y"}}'.encode(), "p.json").ids == ["a", "b", "a"]
 
 
+def test_a_key_repeated_under_a_wrapper_is_kept(read):
+    assert read(b'{"predictions": {"a": "x", "a": "y"}}', "p.json").ids == ["a", "a"]
+
+
+def test_python_data_is_read_as_its_file_would_be():
+    assert by_id(read_predictions(pd.DataFrame(RECORDS))) == ANSWERS
+    plans = {"a": (("x", "y"), ["z"]), "b": np.array(["x", "y"])}
+    assert by_id(read_predictions(plans)) == {"a": [["x", "y"], ["z"]], "b": ["x", "y"]}
+
+
+MESSAGE = {"role": "assistant", "content": [{"type": "text", "text": "12 m"}]}
+
+
+@pytest.mark.parametrize(
+    ("stored", "prediction"),
+    [
+        (MESSAGE, "12 m"),
+        ([{"role": "user", "content": "How far?"}, MESSAGE], "12 m"),
+        ({"choices": [{"message": MESSAGE}], "usage": {"total_tokens": 30}}, "12 m"),
+        ({"output": [{"type": "reasoning"}, MESSAGE | {"type": "message"}]}, "12 m"),
+        ({"error": {"message": "retry in 20 s"}}, Failure("retry in 20 s")),
+        ({"answer": 12, "error": "1 m"}, {"answer": 12, "error": "1 m"}),
+    ],
+)
+def test_what_an_api_returned_is_unwrapped(read, stored, prediction):
+    assert by_id(read([{"id": "a", "response": stored}] * 2)) == {"a": prediction}
+
+
+def test_an_error_column_that_says_none_is_no_failure(read):
+    content = b"id,prediction,error\na,,False\nb,,None\nc,,timeout\n"
+    assert by_id(read(content, "p.csv")) == {"a": "", "b": "", "c": Failure("timeout")}
+
+
 def test_differing_candidate_columns_need_an_option(read):
     records = [{"id": "a", "response": "x", "output": "y"}]
     assert "--prediction-column" in read(records).faults[0].detail
@@ -129,6 +173,8 @@ def test_differing_candidate_columns_need_an_option(read):
 
 def test_the_truth_is_never_taken_for_the_prediction(read):
     assert read([{"id": "a", "answer": "front", "reply": "back"}]).faults[0].kind == "no prediction"
+    rows_by_id = {"a": {"question": "Where?", "answer": "front", "reply": "back"}}
+    assert read([rows_by_id], "p.json").faults[0].kind == "no prediction"
 
 
 def test_openai_batch_output(read):
@@ -169,6 +215,13 @@ def test_inspect_log(read):
     ]
     log = {"version": 2, "results": {"scores": []}, "samples": samples}
     assert by_id(read(json.dumps(log).encode(), "log.json")) == {"a": "C.", "b": Failure("500")}
+
+
+def test_a_packed_inspect_log_gets_advice(read):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("header.json", "{}")
+    with pytest.raises(InputError, match="inspect log convert"):
+        read(content.getvalue(), "run.eval")
 
 
 def test_vlmevalkit_sheet(read):

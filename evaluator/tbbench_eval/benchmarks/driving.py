@@ -27,7 +27,6 @@ from tbbench_eval.benchmarks.base import (
 )
 from tbbench_eval.paper_protocol import paper_verdict
 from tbbench_eval.parallel import map_rows
-from tbbench_eval.predictions.layouts import message_text
 from tbbench_eval.reading import MAX_ANSWER_CHARS, READER_VERSION, Reading, read_answers
 from tbbench_eval.rows import encode
 from tbbench_eval.statistics import mean
@@ -218,16 +217,12 @@ _PAPER_NOTE = (
 
 
 def _as_text(prediction: Any) -> str:
-    """A prediction that came as a number, a chat message or other data, as the reader takes it."""
+    """A prediction that came as a number or as other data, as the reader takes it."""
     if isinstance(prediction, list):
-        if prediction and isinstance(prediction[-1], dict) and "role" in prediction[-1]:
-            prediction = prediction[-1:]
         if len(prediction) > 1:
             raise InputError(f"a list of {len(prediction)} answers; give one")
         prediction = prediction[0] if prediction else None
-    if isinstance(prediction, dict) and "content" in prediction:
-        text = message_text(prediction)
-    elif isinstance(prediction, dict | list):
+    if isinstance(prediction, dict | list):
         text = msgspec.json.encode(prediction, enc_hook=str).decode()
     elif isinstance(prediction, float):
         text = np.format_float_positional(prediction, trim="-")

@@ -11,8 +11,9 @@ from tbbench.errors import InputError
 from tbbench_eval.faults import Fault
 from tbbench_eval.predictions.columns import Columns, plain_name
 from tbbench_eval.predictions.files import file_records
-from tbbench_eval.predictions.layouts import Failure, Layout, LayoutError, layout_of
+from tbbench_eval.predictions.layouts import Layout, LayoutError, layout_of
 from tbbench_eval.predictions.records import Broken, Keyed, Records, memory_records
+from tbbench_eval.predictions.replies import Failure, unwrapped
 from tbbench_eval.run_record import RunRecord, read_run_record
 
 __all__ = ["Failure", "Predictions", "Source", "read_predictions"]
@@ -22,9 +23,6 @@ MAX_BYTES = 2 << 30
 TRUTH_COLUMNS = ("task", "question", "answer")
 
 _MAX_FAULTS = 100_000
-# What VLMEvalKit and lmms-eval store in place of an answer when a request fails.
-_VLMEVALKIT_FAILURE = "Failed to obtain answer"
-_LMMS_EVAL_FAILURE = "[LMMS_EVAL_REQUEST_FAILED"
 
 Source = str | PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
@@ -59,8 +57,11 @@ def read_predictions(
     """
     columns = Columns(id_column, prediction_column)
     if not isinstance(source, str | PathLike):
-        predictions, records = Predictions("predictions"), memory_records(source)
-    elif source == "-":
+        predictions = Predictions("predictions")
+        _collect(predictions, memory_records(source, columns), columns, own_columns)
+        predictions.values = list(map(_with_lists, predictions.values))
+        return predictions
+    if source == "-":
         predictions = Predictions("standard input")
         records = file_records(None, columns, encoding, max_bytes)
     else:
@@ -104,14 +105,10 @@ def _collect(
                 found.faults.append(Fault("too many faults", "the rest was not read", line))
                 return
             continue
-        if type(value) is not str:
-            value = "" if value is None else value
-        elif "F" in value and (_VLMEVALKIT_FAILURE in value or _LMMS_EVAL_FAILURE in value):
-            value = Failure(value)
         if own:
             found.own_rows[len(ids)] = {name: _shared(record[key]) for name, key in own.items()}
         ids.append(row_id)
-        values.append(value)
+        values.append(unwrapped(value))
         lines.append(line)
 
 
@@ -121,6 +118,12 @@ def _own_names(names: tuple[str, ...], own_columns: Sequence[str] | None) -> dic
         return {}
     wanted = (*TRUTH_COLUMNS, *own_columns)
     return {name: present[plain_name(name)] for name in wanted if plain_name(name) in present}
+
+
+def _with_lists(value: Any) -> Any:
+    """Tuples and arrays as the lists that a file would hold."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_with_lists, value)) if type(value) in (list, tuple) else value
 
 
 def _shared(value: Any) -> Any:

@@ -11,8 +11,6 @@ from tbbench_eval.predictions.columns import Columns
 from tbbench_eval.predictions.records import Broken, Records, memory_records, told_apart
 
 _WRAPPER_KEYS = ("predictions", "samples", "results", "data")
-# An object with more keys than this is no single row.
-_MAX_COLUMNS = 200
 
 
 class _Key:
@@ -45,7 +43,9 @@ def _json_lines(blocks: Iterable[list[str]]) -> Records:
     return chain.from_iterable(parsed_blocks())
 
 
-def _document(lines: list[str], columns: Columns) -> Records:
+def _document(
+    lines: list[str], columns: Columns, wrapper_keys: tuple[str, ...] = _WRAPPER_KEYS
+) -> Records:
     text = "".join(lines)
     is_object = text.lstrip().startswith("{")
     decoder = msgspec.json.Decoder(dict[_Key, Any] if is_object else Any, dec_hook=_Key)
@@ -57,12 +57,17 @@ def _document(lines: list[str], columns: Columns) -> Records:
     if not is_object:
         return enumerate(document if isinstance(document, list) else [document], start=1)
     plain = _keep_repeats([(key.text, value) for key, value in document.items()])
-    for key in _WRAPPER_KEYS:
+    if isinstance(names := plain.get("columns"), list) and isinstance(plain.get("data"), list):
+        rows = [row if isinstance(row, list) else [] for row in plain["data"]]  # pandas' "split"
+        return enumerate((dict(zip(map(str, names), row, strict=False)) for row in rows), start=1)
+    for key in wrapper_keys:
         if isinstance(plain.get(key), list | dict) and not columns.ids(plain):
-            return memory_records(plain[key])
-    if len(plain) <= _MAX_COLUMNS and (columns.is_header(plain) or "filtered_resps" in plain):
-        return iter([(1, plain)])
-    return memory_records(plain)
+            if isinstance(plain[key], list):
+                return memory_records(plain[key], columns)
+            # Decoded by itself, the inner object keeps its repeated ids too.
+            inner = _parse(text, msgspec.json.Decoder(dict[str, msgspec.Raw]).decode)[key]
+            return _document([bytes(inner).decode()], columns, wrapper_keys=())
+    return memory_records(plain, columns)
 
 
 def _parse(text: str, decode: Callable[[str], Any] = msgspec.json.decode) -> Any:

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from tbbench_eval.predictions.columns import Columns, plain_name
+from tbbench_eval.predictions.replies import Failure, unwrapped
 
 Record = Mapping[str, Any]
 # Gives a record's id (None where it has none) and its prediction or `Failure`.
 Layout = Callable[[Record], tuple[Any, Any]]
 
-
-class Failure(NamedTuple):
-    """A request that gave no answer."""
-
-    error: str
+# What a text file holds in the `error` column of a row that has none.
+_NO_ERROR = ("", "none", "null", "nan", "false", "0")
 
 
 class LayoutError(Exception):
@@ -38,8 +36,9 @@ def layout_of(names: tuple[str, ...], columns: Columns) -> Layout:
     def take(record: Record) -> tuple[Any, Any]:
         row_id = _agreed(record, ids, "id")
         prediction = _agreed(record, predictions, "prediction")
-        if errors and record[errors[0]] and prediction in (None, ""):
-            return row_id, Failure(_describe(record[errors[0]]))
+        error = record[errors[0]] if errors and _is_blank(prediction) else None
+        if error and str(error).strip().lower() not in _NO_ERROR:
+            return row_id, Failure.of(error)
         if not predictions:
             raise LayoutError("no prediction", columns.advice(names))
         return row_id, prediction
@@ -47,8 +46,12 @@ def layout_of(names: tuple[str, ...], columns: Columns) -> Layout:
     return take
 
 
+def _is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str | float) and (cell == "" or cell != cell))
+
+
 def _agreed(record: Record, names: list[str], role: str) -> Any:
-    values = [record[name] for name in names if record[name] not in (None, "")]
+    values = [record[name] for name in names if not _is_blank(record[name])]
     if any(value != values[0] for value in values[1:]):
         raise LayoutError(
             "ambiguous columns",
@@ -70,7 +73,7 @@ def _lmms_eval(record: Record, columns: Columns) -> tuple[Any, Any]:
 
 def _inspect(record: Record) -> tuple[Any, Any]:
     if record.get("error"):
-        return record["id"], Failure(_describe(record["error"]))
+        return record["id"], Failure.of(record["error"])
     output = record["output"]
     return record["id"], output.get("completion") if isinstance(output, dict) else output
 
@@ -78,34 +81,16 @@ def _inspect(record: Record) -> tuple[Any, Any]:
 def _openai_batch(record: Record) -> tuple[Any, Any]:
     row_id, response = record["custom_id"], record.get("response")
     if record.get("error"):
-        return row_id, Failure(_describe(record["error"]))
+        return row_id, Failure.of(record["error"])
     if "response" not in record:
         raise LayoutError("no prediction", "this is a Batch request; score the Batch's output")
     if not isinstance(response, dict):
         return row_id, Failure("no response") if response is None else response
-    try:
-        status, body = response.get("status_code", 200), response.get("body") or {}
-        if not 200 <= status < 300 or body.get("error"):
-            return row_id, Failure(f"status {status}: {_describe(body.get('error') or body)}")
-        if "choices" in body:
-            message = body["choices"][0]["message"]
-            return row_id, message_text(message) or message.get("refusal")
-        messages = [item for item in body["output"] if item["type"] == "message"]
-        return row_id, "\n".join(map(message_text, messages))
-    except (LookupError, TypeError, AttributeError) as error:
-        raise LayoutError("broken line", "not a chat completion or a response body") from error
-
-
-def message_text(message: Record) -> str:
-    """The text of a chat message, whose content is a string or a list of typed parts."""
-    content = message.get("content")
-    if isinstance(content, list):
-        parts = [part for part in content if isinstance(part, dict)]
-        return "".join(str(part.get("text") or part.get("refusal") or "") for part in parts)
-    return "" if content is None else str(content)
-
-
-def _describe(error: Any) -> str:
-    if isinstance(error, dict):
-        error = error.get("message") or error.get("code") or error
-    return str(error)
+    status, body = response.get("status_code", 200), response.get("body", response)
+    reply = unwrapped(body)
+    if isinstance(reply, Failure) or not str(status).startswith("2"):
+        error = reply.error if isinstance(reply, Failure) else reply
+        return row_id, Failure(f"status {status}: {error}")
+    if not isinstance(body, dict) or not isinstance(reply, str):
+        raise LayoutError("broken line", "not a chat completion or a response body")
+    return row_id, reply

@@ -68,6 +68,11 @@ def workbook_records(content: bytes, name: str, columns: Columns, max_bytes: int
     try:
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                if any(member.endswith("header.json") for member in archive.namelist()):
+                    raise InputError(
+                        f"{name} is an Inspect log; make JSON of it with `inspect log convert "
+                        "--to json`"
+                    )
                 if sum(member.file_size for member in archive.infolist()) > max_bytes:
                     raise _too_large(name, max_bytes)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
