@@ -55,10 +55,12 @@ class Comparison:
         self.reports = reports
         self.pairs = list(combinations(range(len(reports)), 2))
         self.differences: dict[tuple[str, ...], list[Difference]] = {}
-        for figure in reports[0].figures:
-            found = [paired_difference(reports[b], reports[a], figure.path) for a, b in self.pairs]
+        # Some files have further figures, such as the best of several plans.
+        self._figures = [{figure.path: figure for figure in report.figures} for report in reports]
+        for path in (p for p in self._figures[0] if all(p in own for own in self._figures)):
+            found = [paired_difference(reports[b], reports[a], path) for a, b in self.pairs]
             adjusted = holm([difference.p for difference in found])
-            self.differences[figure.path] = [
+            self.differences[path] = [
                 difference._replace(p=p) for difference, p in zip(found, adjusted, strict=True)
             ]
 
@@ -100,10 +102,10 @@ class Comparison:
 
     def _side_by_side(self) -> Table:
         rows = []
-        for figures in zip(*(report.figures for report in self.reports), strict=False):
-            first = figures[0]
+        for path, differences in self.differences.items():
+            first, *figures = (own[path] for own in self._figures)
             # The pairs with the first report come first.
-            against_first = zip(figures[1:], self.differences[first.path], strict=False)
+            against_first = zip(figures, differences, strict=False)
             others = [
                 f"{'* ' * (difference.p < SIGNIFICANCE)}{figure.format(figure.value)}"
                 for figure, difference in against_first

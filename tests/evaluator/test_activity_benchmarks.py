@@ -59,6 +59,21 @@ def test_only_the_first_plan_ranks_and_a_short_one_is_wrong(score):
     assert [metrics["4"][key] for key in ("sr", "macc", "best_sr", "ed")] == [0, 25, 100, 0.75]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_files_with_and_without_several_plans_are_compared_figure_by_figure(
+    dataset, tmp_path, order
+):
+    rows = rows_of(dataset, "vpa", "test")
+    files = [
+        write_jsonl(tmp_path / "two", answered(rows, lambda row: [["dance"], row["future"]])),
+        write_jsonl(tmp_path / "one", answered(rows, lambda row: row["future"])),
+    ]
+    text = run_eval(*files[::order], "--dataset", dataset).stdout
+    side_by_side = text.split("\n\n")[-3].replace("*", "").splitlines()[2:]
+    assert len(side_by_side) == 12
+    assert {tuple(line.split()[-2:][::order]) for line in side_by_side} == {("0.0", "100.0")}
+
+
 def test_class_numbers_are_an_error_in_data_and_wrong_in_text(score):
     assert "bare number 3" in score("vpa", "test", lambda _: [3, 4], through=eval_error)
     report = score("vpa", "test", lambda _: "[[3, 4]]")
@@ -125,6 +140,18 @@ def test_labels_outside_the_taxonomy_are_wrong_and_counted(score, label):
 )
 def test_malformed_lta_predictions_are_errors(score, answer, message):
     assert message in score("lta", "validation", answer, through=eval_error)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda row: [{"verb": row["future_verbs"], "noun": row["future_nouns"]}] * 2,
+        lambda row: str(list(zip(row["future_verbs"], row["future_nouns"], strict=True))),
+        lambda row: {"role": "assistant", "content": numbered(row["future"])},
+    ],
+)
+def test_further_forms_of_actions(score, answer):
+    assert score("lta", "validation", answer)["metrics"]["20"]["action"] == 0
 
 
 def test_a_written_submission_scores_the_same(score, dataset, tmp_path):
@@ -198,6 +225,23 @@ def test_bad_triplets_are_errors_in_data_and_counted_in_text(score, entry, messa
     assert message in score("hoi", "validation", lambda _: [entry], through=eval_error)
     report = score("hoi", "validation", lambda _: json.dumps([entry]))
     assert report["unmatched_triplets"] == report["unread"] == report["n"]
+
+
+@pytest.mark.parametrize(
+    "prediction",
+    [
+        [[0, "holding", 1, 0.4]],
+        "[(0, 1, 'holding', 0.4)]",
+        '[{"subject": "0: person", "object": "cup_1", "predicate": "holding", "score": "0.4"}]',
+        {"frame": 3, "found": [{"subject": 0, "object": 1, "predicate": "holding", "conf": 0.4}]},
+    ],
+)
+def test_triplets_as_models_write_them(prediction):
+    assert read_triplets(prediction, ["person", "cup"], GROUPS) == {(0, 1): {"holding": 0.4}}
+
+
+def test_a_numbered_name_must_be_that_entitys():
+    assert read_triplets('[[0, "cup 1", "holding"]]', ["person", "bag", "cup"], GROUPS) == {}
 
 
 def test_forms_of_triplets():

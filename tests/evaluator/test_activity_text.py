@@ -59,6 +59,15 @@ def step_mapper():
         "The next three steps are add sugar, stir and add ice",
         '```json\n["add sugar", "stir", "add ice"]\n```',
         "['add sugar', 'stir', 'add ice']",
+        "('add sugar', \"stir\", 'add ice',)",
+        "['add sugar' 'stir'\n 'add ice']",
+        "add sugar / stir\tadd ice",
+        "i. add sugar\nii. stir\niii. add ice",
+        "A) add sugar\nB) stir\nC) add ice",
+        "1st: add sugar\n2nd: stir\n3rd: add ice",
+        r"[1] add sugar\n[2] stir\n[3] add ice",
+        "<ol><li>add sugar</li><li>stir</li><li>add ice</li></ol>",
+        "<steps><step>add sugar</step><step>stir</step><step>add ice</step></steps>",
         "[add sugar, stir, add ice]",
         '["add sugar", "stir", "add ice", "pour wa',
         '{"done": ["cut"], "next_steps": [{"step": 1, "action": "add sugar"}, "stir", "add ice"]}',
@@ -73,6 +82,7 @@ def test_answers_as_models_write_them(text, step_mapper):
 @pytest.mark.parametrize(
     ("prediction", "candidates"),
     [
+        ("Plan 1: stir, add ice\n**Plan 2:**\n1. add ice", [["stir", "add ice"], ["add ice"]]),
         ("add salt and pepper", [["add salt and pepper"]]),
         ("1. Heat to 350. Wait\n2. add 1.5 cups", [["Heat to 350. Wait", "add 1.5 cups"]]),
         ("take chip (wood, metal), wash bowl", [["take chip (wood, metal)", "wash bowl"]]),

@@ -15,6 +15,9 @@ from tbbench_eval.benchmarks.steps.answers import embedded_json, final_answer
 Pair = tuple[int, int]
 PairScores = dict[Pair, "array[float]"]
 
+_SCORE_KEYS = ("score", "confidence", "conf", "probability", "prob")
+# "3", "3: cup" as the prompt lists it, "cup 3" or "cup_3".
+_NUMBERED = re.compile(r"(\D{0,60})(\d{1,9})(\D{0,60})")
 _FORMS = (
     'each entry must be {"subject", "object", "predicate", "score"} or '
     '{"subject", "object", "scores"}'
@@ -39,8 +42,8 @@ class TripletReader:
         is_text = isinstance(prediction, str)
         entries = embedded_json(final_answer(prediction)) if is_text else prediction
         if isinstance(entries, dict):
-            wrapped = len(entries) == 1 and isinstance(inner := next(iter(entries.values())), list)
-            entries = inner if wrapped else [entries]
+            lists = [value for value in entries.values() if isinstance(value, list)]
+            entries = lists[0] if len(lists) == 1 and "subject" not in entries else [entries]
         if not isinstance(entries, list | None):
             raise InputError(f"expected a list; {_FORMS}")
         pairs: PairScores = {}
@@ -55,14 +58,18 @@ class TripletReader:
 
     def _add(self, entry: Any, objects: Sequence[str], pairs: PairScores) -> None:
         if isinstance(entry, list | tuple) and len(entry) in (3, 4):
-            entry = dict(zip(("subject", "object", "predicate", "score"), entry, strict=False))
+            middle = entry[1] if isinstance(entry[1], str) and entry[1] not in objects else ""
+            as_sentence = middle and _letters(middle) in self._ids
+            order = ("predicate", "object") if as_sentence else ("object", "predicate")
+            entry = dict(zip(("subject", *order, "score"), entry, strict=False))
         if not isinstance(entry, dict) or not ("predicate" in entry or "scores" in entry):
             raise InputError(_FORMS)
         pair = _entity(entry.get("subject"), objects), _entity(entry.get("object"), objects)
         if pair[0] == pair[1]:
             raise InputError(f"subject and object are both {pair[0]}")
         if "predicate" in entry:
-            scored: Any = [(entry["predicate"], entry.get("score", 1.0))]
+            stated = next(filter(entry.__contains__, _SCORE_KEYS), None)
+            scored: Any = [(entry["predicate"], entry[stated] if stated else 1.0)]
         elif isinstance(entry["scores"], dict):
             scored = entry["scores"].items()
         else:
@@ -120,8 +127,11 @@ def _entity(reference: Any, objects: Sequence[str]) -> int:
     if isinstance(reference, str):
         if objects.count(reference) == 1:
             return objects.index(reference)
-        if reference.isdecimal():
-            return _entity(int(reference[:9]), objects)
+        if (named := _NUMBERED.fullmatch(reference)) and (at := int(named[2])) < len(objects):
+            # The name must bear the number out, since "cup 1" may also mean the first cup.
+            rest = named[1] + named[3]
+            if not rest or _letters(rest) in (_letters(objects[at]), "entity"):
+                return at
     raise InputError(
         f"subject and object must be positions in the row's objects, 0 to {len(objects) - 1}, "
         f"not {str(reference)[:40]!r}"
@@ -130,9 +140,9 @@ def _entity(reference: Any, objects: Sequence[str]) -> int:
 
 def _finite(score: Any) -> float:
     try:
-        if math.isfinite(score):
-            return float(score)
-    except (TypeError, OverflowError):
+        if math.isfinite(number := float(score)):
+            return number
+    except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"the score {str(score)[:40]!r} is not a finite number")
 

@@ -70,6 +70,13 @@ def _label_lists(prediction: Any) -> tuple[Any, Any] | None:
         for verb, noun in (("verb", "noun"), ("verbs", "nouns")):
             if verb in prediction and noun in prediction:
                 return prediction[verb], prediction[noun]
+    elif isinstance(prediction, list) and prediction and isinstance(prediction[0], dict):
+        # An object for each candidate. With one label in each, they are actions instead.
+        found = [_label_lists(item) if isinstance(item, dict) else None for item in prediction]
+        if len(lists := [each for each in found if each and isinstance(each[0], list)]) == len(
+            found
+        ):
+            return [verbs for verbs, _ in lists], [nouns for _, nouns in lists]
     return None
 
 

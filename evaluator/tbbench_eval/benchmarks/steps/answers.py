@@ -8,7 +8,14 @@ import msgspec
 
 # Far more than any plan; what runs on beyond it is never among the scored steps.
 _MAX_CHARACTERS = 20_000
-_OPENING = re.compile(r"""\{\s*["']|\[\s*(?:["'{]|\[\s*["'\d\[{])""")
+_OPENING = re.compile(
+    r"""\{\s*["']|\[\s*(?:["'{]|[\[(]\s*["'\d\[({])|\A\((?=["'(].*\)\s*\Z)""", re.S
+)
+_CLOSING = {"{": "}", "[": "]", "(": ")"}
+# Where Python's and NumPy's notation is not JSON: quotes, tuples, and commas left out or over.
+_PYTHON_PART = re.compile(
+    r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+')(\s++(?=["']))?|[()]|,(?=\s*+[\])}])"""
+)
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 _QUOTED = re.compile(r"""(["'])((?!\1).{1,400}?)\1\s*(?:,|$)""")
 
@@ -29,7 +36,7 @@ def embedded_json(text: str) -> Any:
     if not (opening := _OPENING.search(text)):
         return None
     text = text[opening.start() :]
-    if (whole := _decode(text[: text.rfind("}" if text[0] == "{" else "]") + 1])) is not None:
+    if (whole := _decode(text[: text.rfind(_CLOSING[text[0]]) + 1])) is not None:
         return whole
     if objects := list(filter(None, map(_decode, _FLAT_OBJECT.findall(text)))):
         return objects[0] if len(objects) == 1 else objects
@@ -39,10 +46,19 @@ def embedded_json(text: str) -> Any:
 
 
 def _decode(text: str) -> Any:
-    for attempt in (text, text.replace("'", '"')):
-        with suppress(ValueError, RecursionError):
-            return msgspec.json.decode(attempt)
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(text)
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(_PYTHON_PART.sub(_as_json, text))
     return None
+
+
+def _as_json(part: re.Match[str]) -> str:
+    if not (quoted := part[1]):
+        return {"(": "[", ")": "]", ",": ""}[part[0]]
+    if quoted.startswith("'"):
+        quoted = msgspec.json.encode(quoted[1:-1]).decode()
+    return quoted + "," * bool(part[2])
 
 
 def clipped(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tbbench.errors import InputError
 from tbbench_eval.benchmarks.steps.answers import clipped, embedded_json, final_answer
-from tbbench_eval.benchmarks.steps.splitting import split_steps
+from tbbench_eval.benchmarks.steps.splitting import split_plans, split_steps
 
 _LIST_KEYS = ("step", "action", "plan", "future", "predict", "answer")
 _STEP_KEYS = ("action", "step", "name", "text", "title", "label", "description")
@@ -42,8 +42,8 @@ class CandidateReader:
         with suppress(InputError):  # a model's text is wrong at worst, and never an error
             if (data := embedded_json(answer)) and (candidates := self.read(data)):
                 return candidates
-        steps = split_steps(clipped(answer), self._is_verb)
-        return [steps] if steps else []
+        plans = (split_steps(plan, self._is_verb) for plan in split_plans(clipped(answer)))
+        return [steps for steps in plans if steps]
 
     def _read_object(self, fields: dict[str, Any]) -> list[list[str]]:
         if isinstance(candidates := fields.get("candidates"), list):

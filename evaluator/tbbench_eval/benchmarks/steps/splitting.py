@@ -4,18 +4,31 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-_NUMBER = r"(?:(?:step|action)\s*#?\d{1,4}\s*[.):\-–—]?|\(\d{1,4}\)|\d{1,4}(?:[.):](?!\d)|\s[-–—]))"
+_NUMBER = (
+    r"(?:(?:step|action)\s*#?\d{1,4}\s*[.):\-–—]?|\(\d{1,4}\)|\[\d{1,4}\]"
+    r"|\d{1,4}(?:(?:st|nd|rd|th)?[.):](?!\d)|\s[-–—]))"
+)
 _NUMBERED = re.compile(rf"[\s#>•-]*{_NUMBER}\s*", re.I)
 _INLINE_NUMBER = re.compile(
     rf"(?<![^\s,;:])(?<!step )(?<!action )(?={_NUMBER}\s*(?:[^\W\d]|<))", re.I
 )
-_BULLET = re.compile(r"\s*(?:[-*+–—]\s+|[a-h][.)]\s+|-(?=[^\W\d])|[•·◦▪]\s*)(?:\[[ x]\]\s*)?")
+_BULLET = re.compile(
+    r"\s*(?:[-*+–—]\s+|\(?(?:[a-hA-H]|[ivx]{1,5}|[IVX]{1,5})[.)]\s+|-(?=[^\W\d])|[•·◦▪]\s*)"
+    r"(?:\[[ x]\]\s*)?"
+)
 _TABLE_ROW = re.compile(r"^\|\s*(\d{1,4})\s*\|(.*)\|\s*$", re.M)
-_EMPHASIS = re.compile(r"\*\*|__|```\w*|`|</?(?:s|ol|ul|li)>|<\|\w+\|>")
+_EMPHASIS = re.compile(r"\*\*|__|```\w*|`|</?(?:s|ol|ul|steps|actions|plan)>|<\|\w+\|>")
+# Line ends that were escaped on their way into a file, and tags around each step.
+_LINE_END = re.compile(r"\\n|<br ?/?>|</(?:li|step|action)>")
+_ITEM_TAG = re.compile(r"<(?:li|step|action)>")
 # A few-shot model runs on into an example of its own.
 _NEXT_EXAMPLE = re.compile(r"#\s*(?:prompt example|visual history)|goal\s*:", re.I)
 _ANSWER_HEADING = re.compile(
     r"^[^\n:]{0,120}\b(?:next|answer|predict\w*|future|remaining)\b[^\n:]{0,120}:", re.I | re.M
+)
+_PLAN_HEADING = re.compile(
+    r"^[ #*-]{0,8}(?:candidate|sequence|plan|option|alternative) #?\d{1,3}\b[*:.)]{0,4}",
+    re.I | re.M,
 )
 _REMARK = re.compile(r"^(?:next[,:]|note|these|why|if)|\b(?:expla|reason|rational|alternat)", re.I)
 _LEAD_IN = re.compile(
@@ -37,10 +50,17 @@ _ASIDE = re.compile(
     r"(?:once|when|after|while|until|if|so|which|because|using|making sure)\b", re.I
 )
 _SEPARATOR = re.compile(
-    r"(?:[,;|\n]|[.!?](?=\s)|-+>|=>|[→⇒]|\s>\s|\bthen\b|\bfollowed by\b)(?![^()]{0,60}\))", re.I
+    r"(?:[,;|\n\t]|[.!?](?=\s)|-+>|=>|[→⇒]|\s[>/]\s|\bthen\b|\bfollowed by\b)(?![^()]{0,60}\))",
+    re.I,
 )
 _AND = re.compile(r"\s(?:and|&)\s+(?:finally\s+)?(?=(<?\w+))", re.I)
 _MIN_LINES_OF_A_LIST = 3
+
+
+def split_plans(text: str) -> list[str]:
+    """The texts under "Plan 1:", "Plan 2:" and the like, or else the whole text."""
+    _, *plans = _PLAN_HEADING.split(text)
+    return plans if len(plans) > 1 else [text]
 
 
 def split_steps(text: str, is_verb: Callable[[str], bool] = lambda _: False) -> list[str]:
@@ -48,6 +68,7 @@ def split_steps(text: str, is_verb: Callable[[str], bool] = lambda _: False) -> 
 
     In prose, "and" parts two steps only before a word that `is_verb`.
     """
+    text = _ITEM_TAG.sub("\n- ", _LINE_END.sub("\n", text))
     text = _TABLE_ROW.sub(r"\1. \2", _EMPHASIS.sub("", text))
     lines = _own_lines(text)
     # A recap of the history, or reasoning, can come before the heading of the answer proper.
