@@ -2,7 +2,7 @@
 
 import re
 
-from tbbench.tasks import EGO_TRAVERSE, LANE_TO_EGO, SPATIAL, TASKS
+from tbbench.tasks import EGO_TRAVERSE, LANE_TO_EGO, ORIENTATION, SPATIAL, TASKS
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
 from tbbench_eval.reading.mentions.rules import MANOEUVRES
 from tbbench_eval.reading.question import Asked
@@ -84,6 +84,12 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
         mention = mention._replace(strength=Strength.HINTED)
     if asked.task in MANOEUVRES or asked.task == EGO_TRAVERSE.task:
         return None if subject == "REFERENCE" else mention
+
+    # What faces our camera is oncoming; what faces another entity may have any heading.
+    is_hint_of_heading = asked.task == ORIENTATION.task and mention.strength == Strength.HINTED
+    faces_it = is_hint_of_heading and text.endswith(" REFERENCE", 0, mention.end)
+    if faces_it and asked.has_two_entities:
+        return None
 
     # What the target is measured against: "left of the bus", "on Entity #2's left".
     found = _ANCHOR_BEFORE.search(text, max(mention.start - 16, 0), mention.start + 1)
