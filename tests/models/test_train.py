@@ -9,7 +9,10 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
+from tbbench.dataset.reader import open_dataset
+from tbbench.errors import InputError
 from tbbench_models.baseline.encoder import Encoder
+from tbbench_models.baseline.examples import require_no_test_data, training_split
 from tbbench_models.baseline.network import Network
 from tbbench_models.baseline.output import Output
 from tests.support.baseline import tiny_options, train_command
@@ -206,6 +209,24 @@ def test_each_distinct_picture_is_encoded_once(tmp_path, dataset, tiny, monkeypa
     assert sorted(seen) == sorted(map(jpeg, (0, 20, 140, 160)))
     train_command(dataset, tmp_path / "c", *tiny, *cache, "--tokens-per-frame", 1)
     assert len(seen) == 8
+
+
+def test_the_training_split_is_chosen_only_where_it_is_clear(tmp_path):
+    for config in ("a", "b"):
+        write_driving_dataset(tmp_path, driving_rows(1), config, "train")
+    with pytest.raises(InputError, match="a/train, b/train"):
+        training_split(open_dataset(tmp_path), None, None)
+    dataset = open_dataset(training_set(tmp_path))
+    assert training_split(dataset, None, None).config_name == "tb-100k"
+    assert training_split(dataset, "b", None).config_name == "b"
+
+
+def test_a_recipe_of_test_drives_is_refused_under_any_name(dataset):
+    opened = open_dataset(dataset)
+    split = opened.split()
+    split.config.details = {"recipe": {"drives": "all"}}
+    with pytest.raises(InputError, match="built from test drives"):
+        require_no_test_data(opened, split)
 
 
 def test_test_data_is_refused_unless_allowed(tmp_path, tiny):

@@ -39,25 +39,24 @@ def picture_key(jpeg: bytes) -> bytes:
 
 def training_split(dataset: Dataset, config: str | None, split: str | None) -> Split:
     """The named split; by default `train`, of the only driving config with one or of tb-100k."""
-    if config is None:
-        driving = [each for each in dataset.splits() if each.config.benchmark == "driving"]
-        names = [each.config_name for each in driving if each.name == (split or "train")]
-        if names:
-            config = names[0] if len(names) == 1 else _USUAL_CONFIG
-    config = dataset.config_name(config)
-    has_train = "train" in dataset.card.configs[config].splits
-    chosen = dataset.split(config, split or ("train" if has_train else None))
-    if chosen.config.benchmark != "driving":
-        raise InputError(f"the baseline learns the driving tasks, and config {config!r} has none")
+    driving = [each for each in dataset.splits(config, split) if each.config.benchmark == "driving"]
+    if not driving:
+        raise InputError("the baseline learns the driving tasks, and these rows hold none")
+    fitting = [each for each in driving if each.name == "train"] or driving
+    usual = [each for each in fitting if each.config_name == _USUAL_CONFIG]
+    chosen, *others = usual or fitting
+    if others:
+        names = ", ".join(map(_name, fitting))
+        raise InputError(f"choose what to train on with --config and --split: {names}")
     if not chosen.info.has_answers or not chosen.info.rows:
-        raise InputError(f"{config}/{chosen.name} holds no answers to learn from")
+        raise InputError(f"{_name(chosen)} holds no answers to learn from")
     return chosen
 
 
 def require_no_test_data(dataset: Dataset, split: Split) -> None:
     def refuse(cause: str) -> InputError:
         return InputError(
-            f"{split.config_name}/{split.name} {cause}, so scores after training on it would mean "
+            f"{_name(split)} {cause}, so scores after training on it would mean "
             "nothing. Build a training set with `tbbench build --recipe tb-100k`, or insist with "
             "--allow-test-data"
         )
@@ -69,7 +68,7 @@ def require_no_test_data(dataset: Dataset, split: Split) -> None:
     own = _groups(split)
     for other in filter(_is_test, dataset.splits()):
         if other.config.benchmark == "driving" and (shared := own & _groups(other)):
-            raise refuse(f"shares {len(shared):,} of its drives with {SplitRows(other).name}")
+            raise refuse(f"shares {len(shared):,} of its drives with {_name(other)}")
 
 
 def describe(split: Split) -> TrainingSet:
@@ -109,9 +108,13 @@ def fingerprint(examples: Sequence[Example]) -> str:
 
 def _rows(split: Split, columns: list[str]) -> Iterator[dict[str, Any]]:
     if absent := sorted(set(columns) - set(split.schema.names)):
-        raise InputError(f"{split.config_name}/{split.name} has no column {absent[0]!r}")
+        raise InputError(f"{_name(split)} has no column {absent[0]!r}")
     for table in split.batches(columns):
         yield from table.to_pylist()
+
+
+def _name(split: Split) -> str:
+    return f"{split.config_name}/{split.name}"
 
 
 def _is_test(split: Split) -> bool:
