@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tabulate import tabulate
-
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 # An underscore inside a word is inert, and labels are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~!]|(?<![^\W_])_|_(?![^\W_])")
@@ -28,6 +26,8 @@ def format_table(
     markdown: bool = False,
 ) -> str:
     """Lay out cells as given: the first `text_columns` flush left, the figures flush right."""
+    from tabulate import tabulate  # slow to import, and JSON output needs none
+
     clean = escape_markdown if markdown else printable
     cells = [[clean(cell) for cell in row] for row in rows]
     alignment = ["left"] * text_columns + ["right"] * (len(header) - text_columns)

@@ -1,9 +1,12 @@
 """Joining predictions to rows and finding every fault in them. No true answer is needed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, repeat
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tbbench_eval.benchmarks import load_benchmark
 from tbbench_eval.benchmarks.base import Benchmark
@@ -21,7 +24,8 @@ class Examination:
     # The size of the whole split, of which the rows may be a part.
     total: int
     # For each row, its prediction; None where it is missing or its request failed.
-    values: list[Any]
+    values: Sequence[Any]
+    answered: NDArray[np.bool_]
     readings: Any
     # The errors of failed requests, by id.
     failures: dict[str, str]
@@ -33,11 +37,8 @@ class Examination:
 
     @property
     def missing_ids(self) -> list[str]:
-        return [
-            row_id
-            for row_id, value in zip(self.rows.ids, self.values, strict=True)
-            if value is None and row_id not in self.failures
-        ]
+        unanswered = map(self.rows.ids.__getitem__, np.flatnonzero(~self.answered).tolist())
+        return [row_id for row_id in unanswered if row_id not in self.failures]
 
 
 def examine(
@@ -51,7 +52,9 @@ def examine(
         kept = [at for at, row_id in enumerate(rows.ids) if entries[at] >= 0 or row_id in asked]
         if 0 < len(kept) < len(rows):
             rows, entries = rows.part(kept), [entries[at] for at in kept]
-    values = [predictions.values[entry] if entry >= 0 else None for entry in entries]
+    # The entry -1 finds the None.
+    values = predictions.spool.loading(list(map([*predictions.values, None].__getitem__, entries)))
+    answered = np.array(entries, np.intp) >= 0
 
     def reject(at: int, reason: str) -> None:
         line = predictions.lines[entries[at]]
@@ -60,7 +63,7 @@ def examine(
     benchmark = load_benchmark(rows, **options)
     readings = benchmark.read(values, reject)
     return Examination(
-        predictions.name, record, benchmark, total, values, readings, failures, faults
+        predictions.name, record, benchmark, total, values, answered, readings, failures, faults
     )
 
 
@@ -81,6 +84,8 @@ def _join(predictions: Predictions, rows: Rows) -> tuple[list[int], dict[str, st
         outcomes = list(zip(predictions.ids, predictions.values, strict=True))
         failures |= {row_id: value.error for row_id, value in outcomes if type(value) is Failure}
         answers = [each for each in answers if type(predictions.values[each[1]]) is not Failure]
+    elif predictions.ids == rows.ids:
+        return list(range(len(rows))), {}, faults
     entry_of = dict(answers)
     entries = list(map(entry_of.get, rows.ids, repeat(-1)))
     if len(entries) - entries.count(-1) < len(predictions.ids):

@@ -4,38 +4,38 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
 _ROWS_PER_PROCESS = 10_000
 _MAX_PROCESSES = 4
-_BLOCK = 5_000
+_BLOCK = 2_500
 
 # Forked workers inherit it, with the data that it closes over; nothing is copied to them.
-_work: Callable[[slice], list[Any]] | None = None
+_work: Callable[[slice], Any] | None = None
 
 
-def map_rows(work: Callable[[slice], list[Item]], size: int) -> list[Item]:
-    """`work(slice(0, size))`, in shares where that pays and forking is safe."""
+def map_blocks(work: Callable[[slice], Item], size: int) -> list[Item]:
+    """`work` on each block of `size` rows; in several processes where that pays and is safe."""
     global _work
+    # Datasets are ordered by task, and tasks differ in cost, so the blocks are many and small.
+    blocks = [slice(*ends) for ends in pairwise([*range(0, size, _BLOCK), size])]
     processes = min(size // _ROWS_PER_PROCESS, _MAX_PROCESSES, _usable_cores())
     if processes < 2:
-        return work(slice(0, size))
+        return list(map(work, blocks))
 
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     if multiprocessing.current_process().daemon:
-        return work(slice(0, size))
-    # Datasets are ordered by task, and tasks differ in cost, so the shares are many and small.
-    blocks = [slice(*ends) for ends in pairwise([*range(0, size, _BLOCK), size])]
+        return list(map(work, blocks))
     _work = work
     try:
         context = multiprocessing.get_context("fork")
         with ProcessPoolExecutor(processes, context, _follow_parent) as pool:
-            return list(chain.from_iterable(pool.map(_do_work, blocks)))
+            return list(pool.map(_do_work, blocks))
     finally:
         _work = None
 
@@ -54,7 +54,7 @@ def _follow_parent() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _do_work(block: slice) -> list[Any]:
+def _do_work(block: slice) -> Any:
     assert _work is not None
     return _work(block)
 

@@ -9,6 +9,7 @@ from tbbench.dataset.reader import open_dataset
 from tbbench.errors import InputError
 from tbbench.tasks import TASKS
 from tbbench_eval import evaluate, parallel
+from tbbench_eval.predictions import read_predictions, spool
 from tbbench_eval.reading import MAX_ANSWER_CHARS
 from tbbench_eval.run_record import RunRecord, record_path, write_run_record
 from tests.support.datasets import driving_rows, write_driving_dataset
@@ -66,7 +67,22 @@ def test_several_processes_read_as_one_does(dataset, monkeypatch):
     monkeypatch.setattr(parallel, "_BLOCK", 7)
     monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
     assert list(evaluate(records, dataset).samples()) == alone
-    assert os.getpid() not in parallel.map_rows(lambda block: [os.getpid()], 20)
+    assert os.getpid() not in parallel.map_blocks(lambda block: os.getpid(), 20)
+    records[9]["prediction"] = ["A", "B"]
+    with pytest.raises(InputError, match=f"line 10: invalid prediction for '{ROWS[9]['id']}'"):
+        evaluate(records, dataset)
+
+
+@pytest.mark.parametrize("protocol", ["default", "paper"])
+def test_long_answers_on_disk_score_as_in_memory(preds, dataset, monkeypatch, protocol):
+    trace = f"<think>{'Hmm — ≈ ' * 200}</think>"
+    write_jsonl(preds, answered(ROWS[:0:-1], lambda row: trace + row["answer_text"]))
+    expected = evaluate(preds, dataset, protocol=protocol)
+    monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 10_000)
+    assert sum(isinstance(value, str) for value in read_predictions(preds).values) < 5
+    report = evaluate(preds, dataset, protocol=protocol)
+    assert list(report.examination.values) == expected.examination.values
+    assert list(report.samples()) == list(expected.samples())
 
 
 def test_missing_unread_and_failed_are_counted_apart(preds, tmp_path):
@@ -245,6 +261,7 @@ def test_an_option_of_another_benchmark_is_refused(dataset):
             ["--subset", "--by", "distance"],
             {"datasets", "pandas", "scipy", "pyarrow.dataset", "PIL"},
         ),
+        (["--json"], {"tabulate", "importlib.metadata", "multiprocessing"}),
         (["--help"], {"numpy", "pyarrow"}),
     ],
 )

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
-from operator import attrgetter
+from itertools import chain, repeat
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
@@ -26,8 +25,8 @@ from tbbench_eval.benchmarks.base import (
     Scores,
 )
 from tbbench_eval.paper_protocol import paper_verdict
-from tbbench_eval.parallel import map_rows
-from tbbench_eval.reading import MAX_ANSWER_CHARS, READER_VERSION, Reading, read_answers
+from tbbench_eval.parallel import map_blocks
+from tbbench_eval.reading import MAX_ANSWER_CHARS, READER_VERSION, read_answers
 from tbbench_eval.rows import encode
 from tbbench_eval.statistics import mean
 
@@ -39,8 +38,12 @@ Extras = tuple[dict[str, Any], dict[str, str]]
 
 
 class Answers(NamedTuple):
-    texts: list[str]
-    readings: list[Reading]
+    """The predictions and their readings, field by field, which is cheap to pass and to hold."""
+
+    predictions: Sequence[Any]
+    values: list[str | float | None]
+    reasons: list[str]
+    evidence: list[str]
 
 
 @dataclass(frozen=True)
@@ -94,34 +97,31 @@ class Driving(Benchmark[Answers]):
     def read(self, predictions: Sequence[Any], reject: Reject) -> Answers:
         if self.options["protocol"] not in ("default", "paper"):
             raise InputError(f"the protocol is default or paper, not {self.options['protocol']!r}")
-        texts = list(predictions)
-        for at, prediction in enumerate(predictions):
-            if type(prediction) is not str or len(prediction) > MAX_ANSWER_CHARS:
-                try:
-                    texts[at] = _as_text(prediction)
-                except InputError as error:
-                    texts[at] = ""
-                    reject(at, str(error))
-        columns = [texts, *map(self.rows.column, self.prompt_columns)]
+        columns = list(map(self.rows.column, self.prompt_columns))
 
-        def read_block(block: slice) -> list[tuple[Any, ...]]:
-            # Plain tuples pass between processes several times faster than named ones.
-            return list(map(tuple, read_answers(*(column[block] for column in columns))))
+        def read_block(block: slice) -> tuple[dict[int, str], list[tuple[Any, ...]]]:
+            texts, refused = _texts(predictions, block)
+            readings = read_answers(texts, *(column[block] for column in columns))
+            return refused, list(zip(*readings, strict=True))
 
-        return Answers(texts, list(map(Reading._make, map_rows(read_block, len(texts)))))
+        answers = Answers(predictions, [], [], [])
+        for refused, fields in map_blocks(read_block, len(predictions)):
+            for at, reason in refused.items():
+                reject(at, reason)
+            for column, more in zip(answers[1:], fields, strict=True):
+                column.extend(more)
+        return answers
 
     def score(self, readings: Answers) -> Scores:
-        values = np.fromiter(map(attrgetter("value"), readings.readings), object)
+        values = np.fromiter(readings.values, object, len(readings.values))
         parts = [(part, part.readings(values)) for part in self._parts]
         by_default, unread = np.zeros((2, len(values)), bool)
         for part, read in parts:
             unread[part.positions] = part.unread(read)
             by_default[part.positions] = part.right(read)
-        tasks, questions, answers = map(self.rows.column, ("task", "question", "answer"))
+        questions, answers = map(self.rows.column, ("question", "answer"))
         paper = self.options["protocol"] == "paper"
-        correct = by_default
-        if paper:
-            correct = np.fromiter(map(paper_verdict, readings.texts, tasks, answers), bool)
+        correct = self._paper_verdicts(readings.predictions) if paper else by_default
 
         extras: dict[str, Extras] = {name: ({}, {}) for name in (*self._tasks[1], "")}
         if paper:
@@ -134,7 +134,7 @@ class Driving(Benchmark[Answers]):
             _add_extras(extras[part.kind.task], part, read, correct[part.positions])
 
         def sample(at: int) -> Sample:
-            value, reason, evidence = readings.readings[at]
+            value, reason, evidence = values[at], readings.reasons[at], readings.evidence[at]
             if correct[at] != by_default[at]:
                 reason += f"; {'accepted' if correct[at] else 'rejected'} by the paper protocol"
             return Sample(questions[at], answers[at], value, bool(correct[at]), reason, evidence)
@@ -165,6 +165,15 @@ class Driving(Benchmark[Answers]):
             extras[part.kind.task][0].setdefault("floor_answers", []).append(answer)
         description = "the best constant answer to each kind of question, on these rows"
         return Floor(description, self._metrics(correct, extras))
+
+    def _paper_verdicts(self, predictions: Sequence[Any]) -> Flags:
+        tasks, answers = map(self.rows.column, ("task", "answer"))
+
+        def judge_block(block: slice) -> list[bool]:
+            texts, _ = _texts(predictions, block)
+            return list(map(paper_verdict, texts, tasks[block], answers[block]))
+
+        return np.fromiter(chain.from_iterable(map_blocks(judge_block, len(tasks))), bool)
 
     def _metrics(self, correct: Flags, extras: Mapping[str, Extras]) -> list[Metric]:
         codes, names = self._tasks
@@ -214,6 +223,18 @@ _PAPER_NOTE = (
     "Scored by the paper protocol, faults included. Default is the default protocol's score; "
     "readings, unread answers and errors are also its own."
 )
+
+
+def _texts(predictions: Sequence[Any], block: slice) -> tuple[list[str], dict[int, str]]:
+    """A block of predictions as text, and what is wrong with those that have none, by position."""
+    texts, refused = list(predictions[block]), {}
+    for at, prediction in enumerate(texts):
+        if type(prediction) is not str or len(prediction) > MAX_ANSWER_CHARS:
+            try:
+                texts[at] = _as_text(prediction)
+            except InputError as error:
+                texts[at], refused[block.start + at] = "", str(error)
+    return texts, refused
 
 
 def _as_text(prediction: Any) -> str:

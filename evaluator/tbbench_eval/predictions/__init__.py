@@ -14,6 +14,7 @@ from tbbench_eval.predictions.files import file_records
 from tbbench_eval.predictions.layouts import Layout, LayoutError, layout_of
 from tbbench_eval.predictions.records import Broken, Keyed, Records, memory_records
 from tbbench_eval.predictions.replies import Failure, unwrapped
+from tbbench_eval.predictions.spool import LONG_CHARS, Spool
 from tbbench_eval.run_record import RunRecord, read_run_record
 
 __all__ = ["Failure", "Predictions", "Source", "read_predictions"]
@@ -33,11 +34,12 @@ class Predictions:
 
     name: str
     ids: list[str] = field(default_factory=list)
-    # Text or other JSON data, or a `Failure`.
+    # Text or other JSON data, a `Failure`, or a long text's place in the `spool`.
     values: list[Any] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     record: RunRecord | None = None
+    spool: Spool = field(default_factory=Spool)
     # The further columns that were asked for, of the entries that carry their own truth.
     own_rows: dict[int, dict[str, Any]] = field(default_factory=dict)
 
@@ -78,7 +80,7 @@ def _collect(
     found: Predictions, records: Records, columns: Columns, own_columns: Sequence[str] | None
 ) -> None:
     layouts: dict[tuple[str, ...], tuple[Layout, dict[str, str]]] = {}
-    ids, values, lines = found.ids, found.values, found.lines
+    ids, values, lines, keep = found.ids, found.values, found.lines, found.spool.keep
     for line, record in records:
         own = None
         try:
@@ -108,7 +110,8 @@ def _collect(
         if own:
             found.own_rows[len(ids)] = {name: _shared(record[key]) for name, key in own.items()}
         ids.append(row_id)
-        values.append(unwrapped(value))
+        value = unwrapped(value)
+        values.append(keep(value) if type(value) is str and len(value) > LONG_CHARS else value)
         lines.append(line)
 
 

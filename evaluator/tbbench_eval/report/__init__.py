@@ -160,7 +160,7 @@ class Report:
 
     def _statuses(self) -> np.ndarray[Any, np.dtype[np.intp]]:
         statuses = np.where(self.scores.unread, Status.UNREAD, Status.READ)
-        statuses[[value is None for value in self.examination.values]] = Status.MISSING
+        statuses[~self.examination.answered] = Status.MISSING
         if failures := self.examination.failures:
             statuses[[row_id in failures for row_id in self.rows.ids]] = Status.FAILED
         return statuses

@@ -85,8 +85,8 @@ def _meanings(examination: Examination) -> Sequence[Any]:
     """What each answer says, however it is worded; the answer itself where it is unread."""
     if not isinstance(examination.readings, Answers):
         return examination.values
-    pairs = zip(examination.readings.readings, examination.values, strict=True)
-    return [value if reading.value is None else reading.value for reading, value in pairs]
+    pairs = zip(examination.readings.values, examination.values, strict=True)
+    return [value if reading is None else reading for reading, value in pairs]
 
 
 def _hashable(answer: Any) -> Any:
