@@ -26,6 +26,8 @@ def blaming(path: Path, *faults: type[Exception]) -> Iterator[None]:
         raise
     except FileNotFoundError as error:
         raise InputError(f"{path}: the file is missing") from error
+    except PermissionError as error:
+        raise InputError(f"{path}: permission denied") from error
     except (OSError, ValueError, RecursionError, *faults) as error:
         raise InputError(f"{path}: {error}") from error
 

@@ -1,7 +1,11 @@
 """Source folders as people really have them, and damaged ones."""
 
 import json
+import os
 import re
+import shutil
+import subprocess
+import sys
 
 import pyarrow as pa
 import pytest
@@ -67,6 +71,41 @@ def test_kitti_archives_unpacked_into_folders_of_their_own(drive_sources, own_co
     built({"kitti": folder}, tmp_path / "apart", "--recipe", "all")
     built({"kitti": drive_sources["kitti"]}, tmp_path / "whole", "--recipe", "all")
     assert rows_in(tmp_path / "apart") == rows_in(tmp_path / "whole")
+
+
+def test_a_log_keeps_its_name_when_reached_by_a_link_or_from_inside(drive_sources, tmp_path):
+    files = find_scenes("av2", drive_sources["av2"])[0]
+    log = files.annotations[0].parent
+    (tmp_path / "latest").symlink_to(log)
+    for place in (tmp_path / "latest", log / "map/.."):
+        assert [found.group for found in find_scenes("av2", place)] == [files.group]
+
+
+def test_folders_that_cannot_be_opened_are_named_and_cost_only_their_scenes(own_copy, tmp_path):
+    # Root opens everything, unless it gives up the right to.
+    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    if as_a_user and not shutil.which("setpriv"):
+        pytest.skip("permissions do not bind root")
+    folder = own_copy("av2")
+    first, second, *_ = find_scenes("av2", folder)
+    log = first.annotations[0].parent
+    (log.parent / "unmounted").symlink_to(tmp_path / "absent")
+    closed = [log, second.pictures, folder / "private", log.parent / "lost+found"]
+    for path in closed:
+        path.mkdir(exist_ok=True)
+        path.chmod(0)
+    command = [*as_a_user, sys.executable, "-c", "from tbbench.cli import main; main()", "build"]
+    command += ["--av2", folder, "--recipe", RECIPE, "--out", tmp_path / "out", "--json"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    for path in closed:
+        path.chmod(0o700)
+    assert (result.returncode, f"Passed over {folder / 'private'}" in result.stderr) == (2, True)
+    assert set(json.loads(result.stdout)["losses"]) == {
+        f"{first.annotations[0]}: permission denied",
+        f"{second.pictures}: permission denied",
+        f"{log.parent}/unmounted/annotations.feather: the file is missing",
+    }
+    assert rows_in(tmp_path / "out")
 
 
 def half(data):

@@ -1,5 +1,6 @@
 """Argoverse 2 sensor logs: boxes, poses, the lane map and the front camera."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
 from tbbench.errors import InputError
-from tbbench_builders.folders import find_roots, is_synthetic, visible
+from tbbench_builders.folders import find_scene_folders, is_synthetic, visible
 from tbbench_builders.geometry import Floats, Ints, direction, rigid
 from tbbench_builders.parsing import MAX_MAGNITUDE, Number, blaming, pictures_by_stem, read_json
 from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Lane, Scene
@@ -107,7 +108,7 @@ class _Feather:
 
 
 def find_scenes(folder: Path) -> list[SceneFiles]:
-    logs = find_roots(
+    logs = find_scene_folders(
         folder,
         lambda root: (root / _POSES).exists() or (root / _ANNOTATIONS).exists(),
         f"Argoverse 2 sensor logs as <split>/<log id>/{_ANNOTATIONS}, with {_POSES}, "
@@ -130,7 +131,7 @@ def find_scenes(folder: Path) -> list[SceneFiles]:
         )
         for log in logs
         # The test split is published without labels.
-        if log.parent.name != "test" or (log / _ANNOTATIONS).exists()
+        if log.parent.name != "test" or os.path.exists(log / _ANNOTATIONS)
     ]
 
 

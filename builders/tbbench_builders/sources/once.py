@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from tbbench.errors import InputError
-from tbbench_builders.folders import find_roots, is_synthetic
+from tbbench_builders.folders import find_scene_folders, is_synthetic
 from tbbench_builders.geometry import rigid, transform, wrap
 from tbbench_builders.parsing import MAX_MAGNITUDE, Number, pictures_by_stem, read_json
 from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Scene
@@ -55,7 +55,7 @@ class _Sequence(msgspec.Struct):
 
 
 def find_scenes(folder: Path) -> list[SceneFiles]:
-    sequences = find_roots(
+    sequences = find_scene_folders(
         folder,
         lambda root: (root / f"{root.name}.json").is_file() or (root / _CAMERA).is_dir(),
         f"ONCE files as data/<sequence>/<sequence>.json and data/<sequence>/{_CAMERA}/*.jpg",
