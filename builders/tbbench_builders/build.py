@@ -113,7 +113,11 @@ def _warn_of_shared_drives(folder: Path) -> None:
     splits = [s for s in open_dataset(folder).splits() if s.config.benchmark == "driving"]
     tests, others = [s for s in splits if s.name == "test"], [s for s in splits if s.name != "test"]
     for test, other in product(tests, others):
-        first, second = (set(s.read(["group"])["group"].to_pylist()) for s in (test, other))
+        try:
+            first, second = (set(s.read(["group"])["group"].to_pylist()) for s in (test, other))
+        except InputError as error:  # of an older config; the new ones are published and sound
+            notice(f"Warning: cannot check for shared drives, since {error}")
+            continue
         if shared := (first & second) - {None, ""}:
             notice(
                 f"Warning: {test.config_name}/test and {other.config_name}/{other.name} share "

@@ -1,6 +1,7 @@
 """The build as a whole: repeatable, resumable, and safe with what is already there."""
 
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -13,10 +14,13 @@ from tbbench.dataset.reader import open_dataset
 from tbbench_builders import synthetic
 from tbbench_builders.demo.dataset import RECIPE
 from tbbench_builders.pipeline import scene_work
+from tbbench_builders.pipeline.driving import DrivingBuild
+from tbbench_builders.pipeline.executors import Executor
 from tbbench_builders.pipeline.rejections import write_rejections
 from tbbench_builders.rendering import Renderer
 from tests.support.building import built, published, rows_in, run_build, source_flags, tbbench
 from tests.support.chat_server import chat_server
+from tests.support.datasets import driving_rows, write_driving_dataset
 
 SMALL = ("--recipe", RECIPE)
 
@@ -90,6 +94,42 @@ def test_a_full_disk_loses_neither_the_old_dataset_nor_the_work(
     built(drive_sources, tmp_path, *SMALL, "--jobs", 1)
     assert published(tmp_path) == published(reference)
     assert len(calls) == len({row["scene"] for row in rows_in(reference)}) + 1
+
+
+def test_a_worker_that_dies_is_a_plain_error():
+    with pytest.raises(OSError, match="a worker was killed"):
+        list(Executor(jobs=2).map(os._exit, [1, 1], "Dying"))
+
+
+def test_a_failure_stops_the_scenes_that_are_queued():
+    def work(number):
+        if number == 0:
+            raise OSError("No space left on device")
+        time.sleep(60)
+
+    with pytest.raises(OSError, match="No space"):
+        list(Executor(jobs=2).map(work, range(6), "Failing"))
+    assert not multiprocessing.active_children()
+
+
+def test_saved_pictures_that_are_gone_or_cut_are_made_again(
+    drive_sources, reference, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(DrivingBuild, "tidy", lambda *_: None)
+    built(drive_sources, tmp_path, *SMALL, "--jobs", 1)
+    gone, cut, *_ = tmp_path.rglob("*.jpegs")
+    gone.unlink()
+    os.truncate(cut, 100)
+    built(drive_sources, tmp_path, *SMALL, "--jobs", 1)
+    assert published(tmp_path) == published(reference)
+
+
+def test_another_configs_damaged_shard_does_not_fail_a_build(drive_sources, tmp_path):
+    write_driving_dataset(tmp_path, driving_rows(1), "tb-100k", "train")
+    (shard,) = tmp_path.glob("data/tb-100k/*")
+    shard.write_bytes(b"")
+    result = run_build({"once": drive_sources["once"]}, tmp_path, *SMALL, "--no-images")
+    assert (result.exit_code, shard.name in result.stderr) == (0, True)
 
 
 def test_two_builds_into_one_folder_take_turns(drive_sources, reference, tmp_path):

@@ -113,6 +113,7 @@ def test_training_beside_recipe_all_is_flagged(sources, tmp_path):
         ("[tasks.ego_turning]\ncounts.left_turn = -1", ">= 0"),
         ('config = "../elsewhere"', "$.config"),
         ('config = "vpa"', "is taken"),
+        ('split = "all"', "cannot load a split"),
         ("format = 2", "newer tbbench"),
     ],
 )

@@ -81,6 +81,8 @@ def _check_recipes(recipes: Sequence[Recipe], rules: Sequence[Rule]) -> None:
         if recipe.config in taken:
             raise InputError(f"config {recipe.config!r} is taken; give the recipe another `config`")
         taken.add(recipe.config)
+        if recipe.split == "all":
+            raise InputError("`datasets` cannot load a split called 'all'; choose another `split`")
         for task, entry in (recipe.tasks or {}).items():
             if task not in labels:
                 raise InputError(f"the recipe names task {task!r}; there are {', '.join(labels)}")

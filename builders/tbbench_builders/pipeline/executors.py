@@ -1,10 +1,12 @@
 """Running one function over many scenes, here or on a Ray cluster, with results in order."""
 
 import os
+import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -42,16 +44,29 @@ class Executor:
             yield function(items[done])
             done += 1
         if done < len(items):
-            from joblib.externals.loky import cpu_count, get_reusable_executor
+            yield from self._on_workers(function, items[done:])
 
-            jobs = min(self.jobs or cpu_count(), len(items))
-            pool = get_reusable_executor(jobs, initializer=_end_with, initargs=(os.getpid(),))
+    def _on_workers(self, function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        from joblib.externals.loky import cpu_count, get_reusable_executor
+
+        jobs = min(self.jobs or cpu_count(), len(items))
+        pool = get_reusable_executor(jobs, initializer=_end_with, initargs=(os.getpid(),))
+        try:
             yield from _in_order(
                 lambda batch: pool.submit(_run_batch, function, batch),
                 lambda future: future.result(),
-                items[done:],
+                items,
                 jobs,
             )
+        except BrokenExecutor as error:
+            raise ChildProcessError(
+                "a worker was killed, perhaps for lack of memory; run the same command again to "
+                "continue, with fewer --jobs if it happens again"
+            ) from error
+        except BaseException:
+            # Queued scenes would be written after the build has let go of the folder.
+            pool.shutdown(kill_workers=True)
+            raise
 
     def _alone(self, done: int, total: int, seconds: float) -> bool:
         if self.jobs:
@@ -102,6 +117,7 @@ def _run_batch(function: Callable[[T], R], batch: Sequence[T]) -> list[R]:
 
 def _end_with(parent: int) -> None:
     """A worker must not outlive a killed build, and write into the next one's folder."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
 
     def watch() -> None:
         while os.getppid() == parent:

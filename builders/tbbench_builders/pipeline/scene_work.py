@@ -73,6 +73,8 @@ class Rendered(_Saved):
     spans: list[list[int]]
     lost_rows: dict[str, int]
     losses: list[str]
+    # The size of the file of pictures beside it.
+    picture_bytes: int = 0
 
     @property
     def rows(self) -> pa.Table:
@@ -117,7 +119,8 @@ class SceneWork:
         fingerprint = _digest(
             labelled.fingerprint, self.image_size, files.group, np.sort(keys).data
         )
-        if Rendered.reusable(path, fingerprint):
+        jpegs, saved = path.with_suffix(".jpegs"), Rendered.reusable(path, fingerprint)
+        if saved and saved.picture_bytes == (jpegs.stat().st_size if jpegs.exists() else 0):
             return
         path.unlink(missing_ok=True)  # it must never describe the new pictures
         candidates = labelled.among(keys)
@@ -127,8 +130,9 @@ class SceneWork:
         view = msgspec.json.encode(plan_view(scene, nodes, candidates))
         rendered = Rendered(fingerprint, b"", view, [], {}, [])
         if self.image_size is not None:
-            with replacing(path.with_suffix(".jpegs")) as target, target.open("wb") as out:
+            with replacing(jpegs) as target, target.open("wb") as out:
                 pictures = write_pictures(scene, nodes, candidates, self.image_size, out)
+                rendered.picture_bytes = out.tell()
             rendered.spans, rendered.losses = list(filter(None, pictures.spans)), pictures.losses
             if pictures.losses:
                 lost = np.array([spans is None for spans in pictures.spans])
@@ -187,7 +191,7 @@ class SceneWork:
                 parts.append(error.errno)  # the reader says whether that is a fault
         if self.image_size is not None:
             folder = files.pictures
-            for path in sorted(folder.glob("[0-9]*")) if folder.is_dir() else [folder]:
+            for path in sorted(folder.glob("[0-9]*")) if os.path.isdir(folder) else [folder]:
                 with suppress(OSError):
                     stat = path.stat()
                     parts.append((path.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
