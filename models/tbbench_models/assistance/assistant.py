@@ -20,6 +20,7 @@ from tbbench_models.assistance.narration import (
 from tbbench_models.assistance.video import duration, evenly_spaced, read_frames
 from tbbench_models.backends import Backend, Request
 
+_STEP_TOKENS = 48
 _UNKNOWN_GOAL = "carry out an activity"
 
 
@@ -59,7 +60,9 @@ class Assistant:
 
         def request(examples: Sequence[Example]) -> Request:
             text = few_shot_prompt(self.goal, history, [(e.goal, e.steps) for e in examples])
-            return Request(text, tuple(pictures[time] for time in times), system, completion=True)
+            shown = tuple(pictures[time] for time in times)
+            limit = self.planner.local_limit(_STEP_TOKENS)
+            return Request(text, shown, system, limit, completion=True)
 
         trimmed = self.context.trim(self._examples(history), request)
         (reply,) = answered(self.planner.ask([trimmed]), "suggest a step")

@@ -28,6 +28,7 @@ def guide(assistant: Assistant, episode: Episode) -> None:
     """Suggest steps until a stop rule holds. `episode` is current whenever this is cut short."""
     shown: list[str] = []
     while not (stop := _user_stop(episode)):
+        notice("Thinking...")
         step = assistant.next_step(episode.steps)
         if assistant.summary != shown:
             shown = assistant.summary

@@ -64,7 +64,8 @@ class Narrator:
         for drawn in filter(None, self._draw(video, spans, self.samples)):
             vectors = self.embedder.embed(drawn)
             similarity = vectors @ vectors.T
-            support = (similarity * (similarity >= SAME_MEANING)).sum(axis=1)
+            # The largest cluster wins; within it, or among equals, the most central.
+            support = (similarity >= SAME_MEANING).sum(axis=1) + similarity.mean(axis=1)
             centre = int(support.argmax())
             if not history or self.embedder.embed(history[-1:])[0] @ vectors[centre] < SAME_MEANING:
                 history.append(drawn[centre])
@@ -77,7 +78,7 @@ class Narrator:
             Request(
                 prompts.NARRATE,
                 tuple(pictures[time] for time in clip),
-                max_tokens=_NARRATION_TOKENS,
+                max_tokens=self.backend.local_limit(_NARRATION_TOKENS),
                 temperature=SAMPLING_TEMPERATURE if samples > 1 else 0.0,
                 samples=samples,
                 seed=self.seed,

@@ -29,6 +29,9 @@ from tbbench_models.backends import Backend, Reply, Request
 from tbbench_models.backends.endpoints import Endpoints
 from tbbench_models.runner.questions import Prompting
 
+# Room for the horizon's steps as sentences; a completion would run on to any limit.
+_ANSWER_TOKENS = {"vpa": 64, "lta": 400}
+
 
 class SocraticQuestions:
     """A `Questioner`. Without a `backend`, as for Batch files, only a stated context trims."""
@@ -44,8 +47,10 @@ class SocraticQuestions:
         _check(rows, arguments, prompting)
         self._rows, self._arguments = rows, arguments
         self._samples = arguments.samples or (CANDIDATES if rows.benchmark == "lta" else 1)
+        limit = backend.local_limit(_ANSWER_TOKENS[rows.benchmark]) if backend else None
         self.prompting = replace(
             prompting,
+            max_tokens=prompting.max_tokens or limit,
             options=False,
             frames=(prompting.frames or VCLM_FRAMES) if arguments.method == "vclm" else None,
             # Greedy samples would all be the same.

@@ -63,6 +63,10 @@ class Backend(ABC):
         replies = dict(self.stream(requests))
         return [replies[position] for position in range(len(replies))]
 
+    def local_limit(self, tokens: int) -> int | None:
+        """A limit for a short answer. None on a server, whose model may need to reason first."""
+        return None if self.identity.endpoint else tokens
+
     def fits(self, request: Request) -> bool:
         """False when the prompt and its answer are known to overflow the model's context."""
         return True

@@ -13,6 +13,8 @@ from tbbench_models.refine.prompts import Question
 from tbbench_models.refine.replies import own_answer, read_score
 
 NEUTRAL = 0.5
+# A local model that completes "Output:" gives its score at once.
+_SCORE_TOKENS = 8
 
 
 class Verdict(NamedTuple):
@@ -52,9 +54,8 @@ class Panel:
             backend: Backend, speaker: str, texts: Iterable[str], completion: bool = False
         ) -> list[str | None]:
             answers: list[str | None] = [None] * len(questions)
-            requests = (
-                Request(text, max_tokens=self.max_tokens, completion=completion) for text in texts
-            )
+            limit = self.max_tokens or (backend.local_limit(_SCORE_TOKENS) if completion else None)
+            requests = (Request(text, max_tokens=limit, completion=completion) for text in texts)
             for at, reply in backend.stream(requests):
                 progress.update()
                 if reply.error:
