@@ -22,6 +22,8 @@ from tbbench_builders.synthetic import generate_drive, write_av2
 
 IMAGE_SIZE = 96
 LOGS = 600
+# These logs are short of oncoming traffic; the other labels make up for it.
+SURPLUS = 1.025
 
 
 def write_log(root, seed):
@@ -39,7 +41,9 @@ def measure(scratch, divisor, jobs):
     logs, out, recipe = (scratch / f"{name}-{divisor}" for name in ("av2", "out", "recipe"))
     generate(logs, LOGS // divisor)
     text = re.sub(r"sources = .*", "", recipe_path("tb-250k").read_text())
-    text = re.sub(r"(counts\.\w+ = )(\d+)", lambda m: m[1] + str(int(m[2]) // divisor), text)
+    text = re.sub(
+        r"(counts\.\w+ = )(\d+)", lambda m: m[1] + str(round(int(m[2]) * SURPLUS / divisor)), text
+    )
     recipe.write_text('drives = "all"\n' + text)
     shutil.rmtree(out, ignore_errors=True)
     command = [Path(sys.executable).with_name("tbbench"), "build", "--av2", logs, "--out", out]
