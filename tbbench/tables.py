@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 # An underscore inside a word is inert, and labels are full of them.
@@ -25,16 +26,21 @@ def format_table(
     text_columns: int = 1,
     markdown: bool = False,
 ) -> str:
-    """Lay out cells as given: the first `text_columns` flush left, the figures flush right."""
-    from tabulate import tabulate  # slow to import, and JSON output needs none
+    """Lay out cells as given: the first `text_columns` flush left, the figures flush right.
 
+    Importing `tabulate` for this would take a twentieth of the time of scoring the benchmark.
+    """
     clean = escape_markdown if markdown else printable
-    cells = [[clean(cell) for cell in row] for row in rows]
-    alignment = ["left"] * text_columns + ["right"] * (len(header) - text_columns)
-    return tabulate(
-        cells,
-        [clean(name) for name in header],
-        tablefmt="pipe" if markdown else "simple",
-        disable_numparse=True,
-        colalign=alignment if cells else None,
+    lines = [[clean(cell).strip() for cell in row] for row in (header, *rows)]
+    columns = []
+    for at, (title, *cells) in enumerate(zip_longest(*lines, fillvalue="")):
+        width = max([len(title) + 2, *map(len, cells)])
+        pad = str.ljust if at < text_columns else str.rjust
+        title, *cells = (pad(cell, width) for cell in (title, *cells))
+        if markdown:
+            title, *cells = (f" {cell} " for cell in (title, *cells))
+        columns.append([title, pad(":", width + 2, "-") if markdown else "-" * width, *cells])
+    return "\n".join(
+        f"|{'|'.join(line)}|" if markdown else "  ".join(line).rstrip()
+        for line in zip(*columns, strict=True)
     )

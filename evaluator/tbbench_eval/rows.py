@@ -121,20 +121,29 @@ class SplitRows(Rows):
     def synthetic(self) -> bool:
         return self.split.config.synthetic
 
-    def _read(self, name: str) -> list[Any]:
-        values: list[Any] = []
+    @cached_property
+    def _footers(self) -> list[pq.FileMetaData]:
+        """Parsing a shard's footer takes longer than reading one of its text columns."""
+        footers = []
         for path in self.split.paths:
             with open_shard(path) as shard:
-                leaves = [leaf.path for leaf in shard.schema if leaf.path.split(".")[0] == name]
-                repeating = leaves if name != "id" else None
+                footers.append(shard.metadata)
+        return footers
+
+    def _read(self, name: str) -> list[Any]:
+        values: list[Any] = []
+        for path, footer in zip(self.split.paths, self._footers, strict=True):
+            leaves = [leaf.path for leaf in footer.schema if leaf.path.split(".")[0] == name]
+            repeating = leaves if name != "id" else None
+            try:
                 with pq.ParquetFile(
-                    path, metadata=shard.metadata, read_dictionary=repeating, pre_buffer=False
-                ) as file:
-                    for group in range(file.num_row_groups):
-                        for chunk in file.read_row_group(group, [name], use_threads=False)[
-                            0
-                        ].chunks:
-                            values += _to_list(chunk)
+                    path, metadata=footer, read_dictionary=repeating, pre_buffer=False
+                ) as shard:
+                    column = shard.read([name], use_threads=False)[0]
+            except (pa.ArrowException, OSError) as error:
+                raise InputError(f"{path} is missing or damaged: {error}") from error
+            for chunk in column.chunks:
+                values += _to_list(chunk)
         return values
 
     def arrow(self, name: str) -> pa.ChunkedArray:

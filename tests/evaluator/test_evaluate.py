@@ -261,22 +261,15 @@ def test_an_option_of_another_benchmark_is_refused(dataset):
             ["--subset", "--by", "distance"],
             {"datasets", "pandas", "scipy", "pyarrow.dataset", "PIL"},
         ),
-        (["--json"], {"tabulate", "importlib.metadata", "multiprocessing"}),
+        ([], {"importlib.metadata", "multiprocessing", "jinja2"}),
         (["--help"], {"numpy", "pyarrow"}),
     ],
 )
 def test_slow_libraries_are_not_imported(preds, arguments, banned):
     write_jsonl(preds, answered(ROWS[1:]))
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-c",
-        "from tbbench_eval.cli import main; main()",
-    ]
-    result = subprocess.run(
-        [*command, preds, *arguments], capture_output=True, text=True, check=True
-    )
+    command = [sys.executable, "-X", "importtime", "-m", "tbbench_eval", preds, *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Signature" in result.stdout or "Usage: tbbench-eval" in result.stdout
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "click" in imported
     assert not imported & banned

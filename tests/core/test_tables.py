@@ -1,0 +1,21 @@
+from tbbench.tables import format_table
+
+ROWS = [["relative_distance", 7], ["a|b", "100.0"]]
+
+
+def test_text_is_flush_left_and_figures_flush_right():
+    assert format_table(["Task", "n"], ROWS).splitlines() == [
+        "Task                   n",
+        "-----------------  -----",
+        "relative_distance      7",
+        "a|b                100.0",
+    ]
+
+
+def test_markdown_states_the_alignment_and_keeps_cells_apart():
+    assert format_table(["Task", "n"], ROWS, markdown=True).splitlines() == [
+        "| Task              |     n |",
+        "|:------------------|------:|",
+        "| relative_distance |     7 |",
+        r"| a\|b              | 100.0 |",
+    ]
