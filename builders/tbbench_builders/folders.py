@@ -15,9 +15,14 @@ _LITTER = ("__MACOSX", "lost+found")
 IsRoot = Callable[[Path], bool]
 
 
+def opens(folder: Path) -> bool:
+    """Whether it is a folder that this user may list and enter."""
+    return os.access(folder, os.R_OK | os.X_OK) and folder.is_dir()
+
+
 def visible(folder: Path, pattern: str = "*") -> list[Path]:
     """Sorted entries of `folder`, without hidden files and the litter that systems leave."""
-    paths = folder.glob(pattern) if os.path.isdir(folder) else ()
+    paths = folder.glob(pattern) if opens(folder) else ()
     return sorted(p for p in paths if not p.name.startswith(".") and p.name not in _LITTER)
 
 
@@ -47,7 +52,12 @@ def find_scene_folders(folder: Path, is_scene: IsRoot, expected: str) -> list[Pa
 
 def is_synthetic(root: Path) -> bool:
     """Whether `root` lies in a folder that the generator marked as its own."""
-    return any(os.path.isfile(folder / SYNTHETIC_MARKER) for folder in (root, *root.parents[:3]))
+    folders = filter(opens, (root, *root.parents[:3]))
+    return any((folder / SYNTHETIC_MARKER).is_file() for folder in folders)
+
+
+def _may_be_folder(path: Path) -> bool:
+    return not os.access(path, os.F_OK) or path.is_dir()
 
 
 def _search(folder: Path, is_root: IsRoot, expected: str) -> tuple[list[Path], list[Path]]:
@@ -60,12 +70,12 @@ def _search(folder: Path, is_root: IsRoot, expected: str) -> tuple[list[Path], l
     for _ in range(_LEVELS_DOWN + 1):
         below = []
         for candidate in level:
-            if not os.access(candidate, os.R_OK | os.X_OK):
+            if not opens(candidate):
                 closed.append(candidate)
             elif is_root(candidate):
                 roots.setdefault(candidate.resolve(), candidate)
             else:
-                below += [path for path in visible(candidate) if not os.path.isfile(path)]
+                below += [path for path in visible(candidate) if _may_be_folder(path)]
         level = below
     if roots:
         return sorted(roots.values()), closed

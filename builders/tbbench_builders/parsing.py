@@ -20,6 +20,7 @@ Number = Annotated[float, msgspec.Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 @contextmanager
 def blaming(path: Path, *faults: type[Exception]) -> Iterator[None]:
     """`faults` are what a library raises for a bad file, besides the usual errors."""
+    usual = (OSError, ValueError, RecursionError, msgspec.DecodeError)
     try:
         yield
     except InputError:
@@ -28,7 +29,7 @@ def blaming(path: Path, *faults: type[Exception]) -> Iterator[None]:
         raise InputError(f"{path}: the file is missing") from error
     except PermissionError as error:
         raise InputError(f"{path}: permission denied") from error
-    except (OSError, ValueError, RecursionError, *faults) as error:
+    except usual + faults as error:
         raise InputError(f"{path}: {error}") from error
 
 

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from tbbench.errors import InputError
 from tbbench.tables import escape_markdown, format_table
 from tbbench.tasks import TASKS, QuestionKind, kind_of
 from tbbench_builders.recipes import NUMBER, Recipe
@@ -50,6 +51,11 @@ class Stats(msgspec.Struct):
     shortcuts: list[Shortcut]
 
 
+class _BuildDetails(msgspec.Struct):
+    recipe: Recipe | None = None
+    drops: dict[str, dict[str, int]] = {}
+
+
 # By half of the rows and by cue: how often each answer occurs.
 _Tally = dict[tuple[int, str], Counter[str]]
 
@@ -76,11 +82,14 @@ def measure(tables: Iterable[pa.Table], details: Mapping[str, Any]) -> Stats:
             tally.by_question[half, question][answer] += 1
             if answer in choices:
                 tally.positions[half, ""][str(choices.index(answer))] += 1
-    recipe = msgspec.convert(details["recipe"], Recipe) if "recipe" in details else None
+    try:
+        build = msgspec.convert(details, _BuildDetails)
+    except msgspec.ValidationError as error:
+        raise InputError(f"the build's details in the card are damaged: {error}") from error
     ordered = dict(sorted(tallies.items(), key=lambda item: (_place(item[0].task), item[0].name)))
     return Stats(
-        _label_counts(ordered, recipe),
-        details.get("drops", {}),
+        _label_counts(ordered, build.recipe),
+        build.drops,
         [_audit(kind, tally) for kind, tally in ordered.items()],
     )
 

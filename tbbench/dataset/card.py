@@ -70,7 +70,9 @@ def read_card(folder: Path) -> Card | None:
         if msgspec.convert(index.get("format"), int) > FORMAT_VERSION:
             raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
         configs = msgspec.convert(index.get("configs"), dict[str, ConfigInfo])
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
+    except InputError:
+        raise
+    except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         raise InputError(f"{path}: the card's header is damaged: {error}") from error
     card = Card(configs, dict(_SECTION.findall(text)))
     for name in card.files:

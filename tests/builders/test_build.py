@@ -101,6 +101,7 @@ def test_a_worker_that_dies_is_a_plain_error():
         list(Executor(jobs=2).map(os._exit, [1, 1], "Dying"))
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_failure_stops_the_scenes_that_are_queued():
     def work(number):
         if number == 0:
@@ -108,7 +109,7 @@ def test_a_failure_stops_the_scenes_that_are_queued():
         time.sleep(60)
 
     with pytest.raises(OSError, match="No space"):
-        list(Executor(jobs=2).map(work, range(6), "Failing"))
+        list(Executor(jobs=2).map(work, range(20), "Failing"))
     assert not multiprocessing.active_children()
 
 

@@ -94,6 +94,14 @@ def test_one_lidar_count_for_every_box_is_a_filler_unless_it_is_zero(tmp_path, p
     assert labels(tmp_path, ask_lane)[0] == [expected] * CLIPS
 
 
+def test_a_track_cannot_pass_for_the_ego(tmp_path):
+    path = write_log(tmp_path, Road(), (AHEAD, 0)) / "annotations.feather"
+    boxes = feather.read_table(path, memory_map=False).drop_columns("track_uuid")
+    feather.write_feather(boxes.append_column("track_uuid", [["ego"] * FRAMES]), path)
+    with pytest.raises(InputError, match="kept for the recording car"):
+        labels(tmp_path, ask_lane)
+
+
 def test_motion_is_not_invented_across_a_hole_in_the_poses(tmp_path):
     path = write_log(tmp_path, Road(), (AHEAD, 0)) / "city_SE3_egovehicle.feather"
     poses = feather.read_table(path, memory_map=False)

@@ -124,6 +124,20 @@ def test_a_bad_recipe_names_its_fault(sources, tmp_path, text, message):
     assert message in result.stderr
 
 
+def test_a_recipe_that_the_sources_cannot_support_says_so(sources, tmp_path):
+    (tmp_path / "turns.toml").write_text('drives = "all"\n[tasks.ego_turning]')
+    options = ("--no-images", "--recipe", tmp_path / "turns.toml")
+    result = run_build({"once": sources["once"]}, tmp_path / "out", *options)
+    assert (result.exit_code, "need poses" in result.stderr) == (2, True)
+
+
+def test_stats_names_damaged_details_in_the_card(paper_sets, tmp_path):
+    card = shutil.copytree(paper_sets[0], tmp_path / "copy") / "README.md"
+    card.write_text(card.read_text().replace(" not_moving: ", " not_moving: about "))
+    result = tbbench("stats", card.parent)
+    assert (result.exit_code, "card are damaged" in result.stderr) == (2, True)
+
+
 def test_the_card_carries_what_stats_shows(paper_sets):
     out, _ = paper_sets
     (stats,) = json.loads(tbbench("stats", out, "--config", "default", "--json").stdout)["splits"]

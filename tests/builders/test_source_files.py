@@ -146,7 +146,10 @@ def with_number_after(key, number):
             "line 1: the file is cut off",
         ),
         ("kitti", "label_2/*.txt", lambda data: b"\xff" + data, "can't decode"),
-        ("kitti", "calib/*.txt", lambda data: data[:50], "no P2 line"),
+        ("kitti", "calib/*.txt", lambda data: data.replace(b"P2", b"P9"), "no P2 line"),
+        ("kitti", "calib/*.txt", lambda data: data[:-60], "line 7: "),
+        ("kitti", "calib/*.txt", lambda data: data[: data.index(b"P3")].strip()[:-1], "cut off"),
+        ("kitti", "label_2/*.txt", lambda data: data * 2001, "the limit is 2,000"),
         ("kitti", "image_2/*.png", half, "damaged or cut off"),
         ("kitti", "image_2/*.png", lambda data: b"", "cannot identify"),
         (
@@ -177,6 +180,7 @@ def with_number_after(key, number):
         ("av2", "city_SE3_egovehicle.feather", with_column("tx_m", 1e30), "row 0: tx_m is 1e+30"),
         ("once", "data/*/*.json", half, "line 1"),
         ("once", "data/*/*.json", lambda data: data.replace(b"cam03", b"cam01"), "cam03"),
+        ("av2", "city_SE3_egovehicle.feather", with_column("timestamp_ns", 2**63 - 1), "large"),
         ("av2", "annotations.feather", half, "Arrow"),
         ("av2", "city_SE3_egovehicle.feather", lambda data: b"", "too small"),
         ("av2", "log_map_archive_*.json", half, "line 1"),
@@ -221,6 +225,13 @@ def test_once_frames_without_usable_labels_are_passed_over(own_copy):
     second["annos"]["boxes_3d"] = []
     files.annotations[0].write_text(json.dumps(sequence))
     assert files.read().frames == before[2:]
+
+
+def test_the_unlabelled_test_split_alone_is_refused_as_such(tmp_path):
+    (tmp_path / "test/log").mkdir(parents=True)
+    (tmp_path / "test/log/city_SE3_egovehicle.feather").touch()
+    result = run_build({"av2": tmp_path}, tmp_path / "out")
+    assert (result.exit_code, "no av2 scene with labels" in result.stderr) == (2, True)
 
 
 def test_a_cut_off_devkit_mapping_is_refused(own_copy):

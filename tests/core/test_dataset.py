@@ -78,6 +78,7 @@ def test_other_peoples_folders_are_refused(tmp_path, name):
     [
         ("format: 1", "format: 2", "newer tbbench"),
         ("rows: 8", "rows: many", "header is damaged"),
+        ("rows: 8", "rows: 2020-13-45", "header is damaged"),
         ("data/default/", "../", "outside its folder"),
     ],
 )

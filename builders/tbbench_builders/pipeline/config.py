@@ -204,9 +204,10 @@ class ConfigBuilder:
         recipe = self.work.recipe
         causes = self._losses[:10]
         if used < found:
+            drives = "" if recipe.side == "all" else f", and the {recipe.side} drives"
             causes.append(
-                f"the recipe takes {used:,} of the {found:,} scenes (its own sources, and the "
-                f"{recipe.side} drives); --recipe all takes every one"
+                f"the recipe takes {used:,} of the {found:,} scenes (its own sources{drives}); "
+                "--recipe all takes every one"
             )
         if self._frames_without_image:
             causes.append(
@@ -215,6 +216,11 @@ class ConfigBuilder:
             )
         if dropped := sum(self._drops.values(), Counter[str]()):
             causes.append("dropped: " + ", ".join(f"{n:,} {why}" for why, n in dropped.items()))
+        if not causes:
+            causes.append(
+                "the scenes hold nothing that the recipe asks for; turns and traverse need poses "
+                "(--av2, or --kitti-tracking with oxts/), and lanes need --av2"
+            )
         return InputError("\n  ".join([f"the build of {recipe.config!r} gives no rows", *causes]))
 
 

@@ -105,7 +105,8 @@ def _in_order(
     pending: deque[Any] = deque()
     for start in range(0, len(items), size):
         pending.append(submit(items[start : start + size]))
-        if len(pending) > 4 * jobs:
+        # No more than loky's queue takes, or killing its workers ends in a KeyError.
+        if len(pending) > 2 * jobs:
             yield from wait(pending.popleft())
     while pending:
         yield from wait(pending.popleft())

@@ -32,7 +32,7 @@ class Manifest(msgspec.Struct):
     format: int
     digest: str
     # The long side of the pictures; null for a build without them.
-    image_size: Annotated[int, msgspec.Meta(ge=16)] | None
+    image_size: Annotated[int, msgspec.Meta(ge=16, le=8192)] | None
     recipe: Recipe
     scenes: list[ManifestScene]
 

@@ -18,6 +18,7 @@ import pyarrow as pa
 import tbbench.tasks
 from tbbench.errors import InputError
 from tbbench.files import replacing, write_file
+from tbbench_builders.folders import visible
 from tbbench_builders.graph.nodes import make_nodes
 from tbbench_builders.pipeline.candidates import CANDIDATE, Candidates, label_scene
 from tbbench_builders.pipeline.hashing import Hashes
@@ -191,7 +192,7 @@ class SceneWork:
                 parts.append(error.errno)  # the reader says whether that is a fault
         if self.image_size is not None:
             folder = files.pictures
-            for path in sorted(folder.glob("[0-9]*")) if os.path.isdir(folder) else [folder]:
+            for path in visible(folder, "[0-9]*") or [folder]:
                 with suppress(OSError):
                     stat = path.stat()
                     parts.append((path.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))

@@ -15,7 +15,9 @@ from tbbench_builders.sources import SceneFiles, find_scenes
 def find_all_scenes(folders: Mapping[str, Path]) -> list[SceneFiles]:
     scenes: dict[tuple[str, str], SceneFiles] = {}
     for source, folder in folders.items():
-        for files in find_scenes(source, folder):
+        if not (found := find_scenes(source, folder)):
+            raise InputError(f"{folder} holds no {source} scene with labels; a test split has none")
+        for files in found:
             first = scenes.setdefault((source, files.name), files)
             if first is not files:
                 raise InputError(

@@ -27,6 +27,8 @@ _ENTRY = np.dtype(
     ]
 )
 _UNLIMITED = np.iinfo(np.int64).max
+# Any two frames are farther apart.
+_SHORTEST_GAP_SECONDS = 1e-3
 
 
 def label_names(rule: Rule) -> Sequence[str]:
@@ -72,7 +74,7 @@ class Selector:
         entries["lot"] = mix(candidates["key"], f"seed/{self._seed}")
         event, seconds = candidates["event"], candidates["event_seconds"]
         kept = np.arange(len(entries))
-        if gap := self._recipe.min_gap_seconds:
+        if (gap := self._recipe.min_gap_seconds) > _SHORTEST_GAP_SECONDS:
             slot = (seconds / gap + 0.05).astype(np.uint64)  # the slack absorbs timestamp jitter
             kept = kept[_rank(mix(event, slot), seconds) == 0]
         entries["event_turn"] = -1

@@ -6,9 +6,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
+import numpy as np
+
+from tbbench.errors import InputError
 from tbbench_builders.scene import Scene
 
 SOURCES = ("kitti", "kitti_tracking", "once", "av2")
+# Work and memory grow with the square of this; real frames hold a few hundred at most.
+MAX_BOXES_PER_FRAME = 2000
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,13 @@ class SceneFiles:
 
     def read(self, images: bool = True) -> Scene:
         """The scene; without `images`, from its annotations alone."""
-        return reader(self.format).read_scene(self, images)
+        scene = reader(self.format).read_scene(self, images)
+        if (most := np.bincount(scene.boxes.frame).max(initial=0)) > MAX_BOXES_PER_FRAME:
+            raise InputError(
+                f"{self.annotations[0]}: a frame has {most:,} boxes, "
+                f"and the limit is {MAX_BOXES_PER_FRAME:,}"
+            )
+        return scene
 
 
 class Reader(Protocol):

@@ -1,6 +1,5 @@
 """Argoverse 2 sensor logs: boxes, poses, the lane map and the front camera."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,13 +13,15 @@ from tbbench.errors import InputError
 from tbbench_builders.folders import find_scene_folders, is_synthetic, visible
 from tbbench_builders.geometry import Floats, Ints, direction, rigid
 from tbbench_builders.parsing import MAX_MAGNITUDE, Number, blaming, pictures_by_stem, read_json
-from tbbench_builders.scene import OBSTACLE, Boxes, Camera, Lane, Scene
+from tbbench_builders.scene import EGO, OBSTACLE, Boxes, Camera, Lane, Scene
 from tbbench_builders.sources import SceneFiles
 
 _CAMERA = "ring_front_center"
 _MAX_PICTURE_LAG_NS = 25_000_000
 # A pose farther in time than this says nothing sure about a label's frame.
 _MAX_POSE_LAG_NS = 250_000_000
+# Timestamps within this can be subtracted without overflow.
+_MAX_INTEGER = 4e18
 _POSES = "city_SE3_egovehicle.feather"
 _ANNOTATIONS = "annotations.feather"
 _MAP = "log_map_archive_*.json"
@@ -81,7 +82,10 @@ class _Feather:
         return column
 
     def integers(self, name: str) -> Ints:
-        return np.from_dlpack(self._column(name, pa.int64())).astype(np.int64)
+        values = np.from_dlpack(self._column(name, pa.int64())).astype(np.int64)
+        if (abs(values.astype(float)) > _MAX_INTEGER).any():
+            raise InputError(f"{self.path}: column {name} holds an absurdly large number")
+        return values
 
     def floats(self, *names: str) -> Floats:
         values = np.column_stack([np.from_dlpack(self._column(n, pa.float64())) for n in names])
@@ -131,7 +135,7 @@ def find_scenes(folder: Path) -> list[SceneFiles]:
         )
         for log in logs
         # The test split is published without labels.
-        if log.parent.name != "test" or os.path.exists(log / _ANNOTATIONS)
+        if log.parent.name != "test" or visible(log, _ANNOTATIONS)
     ]
 
 
@@ -216,6 +220,8 @@ def _read_boxes(annotations: _Feather, frame: Ints, camera_position: Floats) -> 
     kept = ~np.isin(names, _LEFT_OUT)[name]
     if len(np.unique(frame[kept] * len(tracks) + track[kept])) < kept.sum():
         raise InputError(f"{annotations.path}: a track has two boxes at one timestamp")
+    if (kept & (tracks == EGO)[track]).any():
+        raise InputError(f"{annotations.path}: the track id {EGO!r} is kept for the recording car")
     size = annotations.floats(*_SIZE)
     if (size[kept] <= 0).any():
         raise InputError(f"{annotations.path}: a box has no size")

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tbbench.errors import InputError
 from tbbench_builders.geometry import Floats, rigid, wrap
-from tbbench_builders.parsing import blaming, numbers, read_text
+from tbbench_builders.parsing import blaming, numbers, read_rows
 from tbbench_builders.scene import OBSTACLE, Boxes, Camera
 
 # Labels are in the rectified frame of the rig's reference camera: right, down, forward.
@@ -57,22 +57,20 @@ class Calibration:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._rows = {}
-        for line, text in enumerate(read_text(path).split("\n"), 1):
-            if fields := text.replace(":", " ").split():
-                key = _KEY_SPELLINGS.get(fields[0], fields[0])
-                self._rows[key] = line, fields[1:]
+        # Every line is checked, so that a file cut after the ones we need is named too.
+        for line, (name, *fields) in read_rows(path, (13, 10)):
+            key = name.removesuffix(":")
+            key = _KEY_SPELLINGS.get(key, key)
+            if len(fields) != (count := 9 if key == "R_rect" else 12):
+                raise InputError(f"{path}, line {line}: {len(fields)} numbers, expected {count}")
+            self._rows[key] = line, fields
 
-    def matrix(self, key: str, columns: int = 4) -> Floats:
+    def matrix(self, key: str) -> Floats:
         if key not in self._rows:
             raise InputError(f"{self._path}: there is no {key} line")
         line, fields = self._rows[key]
-        if len(fields) != 3 * columns:
-            raise InputError(
-                f"{self._path}, line {line}: {key} has {len(fields)} numbers, "
-                f"expected {3 * columns}"
-            )
         matrix = np.eye(4)
-        matrix[:3, :columns] = np.reshape(numbers(self._path, line, fields), (3, columns))
+        matrix[:3, : len(fields) // 3] = np.reshape(numbers(self._path, line, fields), (3, -1))
         if abs(np.linalg.det(matrix)) < 1e-6:
             raise InputError(f"{self._path}, line {line}: {key} is not a usable matrix")
         return matrix

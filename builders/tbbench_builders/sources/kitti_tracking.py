@@ -113,7 +113,7 @@ def _read_poses(path: Path, calibration: kitti_format.Calibration, frames: int) 
     rotations, positions = zip(*(pose_from_oxts_packet(p, scale) for p in packets), strict=True)
     world_from_imu = rigid(np.array(rotations), np.array(positions) - positions[0])
     rectified_from_imu = (
-        calibration.matrix("R_rect", columns=3)
+        calibration.matrix("R_rect")
         @ calibration.matrix("Tr_velo_cam")
         @ calibration.matrix("Tr_imu_velo")
     )
