@@ -6,12 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from tbbench.cli import main
-from tbbench.dataset.writer import writing
-from tbbench_builders.activity.hoi import build_hoi
-from tbbench_builders.activity.lta import build_lta
-from tbbench_builders.activity.synthetic import write_activity_sources
-from tbbench_builders.activity.vpa import build_vpa
 from tbbench_eval.submissions.metadata import metadata_path, read_metadata
+from tests.support.activity import write_activity_dataset
 from tests.support.chat_server import chat_server
 from tests.support.datasets import driving_rows, write_driving_dataset
 from tests.support.runs import read_lines, run_command
@@ -19,16 +15,8 @@ from tests.support.runs import read_lines, run_command
 
 @pytest.fixture(scope="module")
 def dataset(tmp_path_factory):
-    folder = write_driving_dataset(tmp_path_factory.mktemp("data") / "tbbench", driving_rows(1))
-    sources = write_activity_sources(tmp_path_factory.mktemp("sources"))
-    with writing(folder) as writer:
-        built = [
-            build_vpa(writer, sources["crosstask"], sources["vpa_splits"]),
-            build_lta(writer, sources["ego4d"]),
-            build_hoi(writer, sources["vidhoi"], sources["action_genome"]),
-        ]
-        writer.commit({config.name: (config.info, config.section) for config in built})
-    return folder
+    folder = write_activity_dataset(tmp_path_factory.mktemp("data"))
+    return write_driving_dataset(folder, driving_rows(1))
 
 
 def first_allowed(call):
