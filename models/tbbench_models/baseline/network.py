@@ -136,12 +136,13 @@ class Network(nn.Module):
 
     def _row_losses(self, batch: dict[str, Tensor]) -> Tensor:
         labels, mask = batch["labels"], batch["attention_mask"]
-        kept = labels.shape[1]
+        kept, length = labels.shape[1], mask.shape[1]
         logits = self.language_model(
             inputs_embeds=self.embed(batch),
             attention_mask=mask,
             position_ids=(mask.cumsum(1) - 1).clamp(min=0),
-            logits_to_keep=kept,
+            # Given a count, the model slices, and torch then copies the output layer for each row.
+            logits_to_keep=torch.arange(length - kept, length, device=mask.device),
             use_cache=False,
         ).logits[:, -kept:]
         losses = nn.functional.cross_entropy(

@@ -91,6 +91,8 @@ def _plan(split: Split, settings: Settings) -> tuple[list[Example], Checkpoint]:
 
 def _new_network(settings: Settings, channels: int) -> Network:
     name, source = settings.language_model.name, settings.language_model.source
+    if not torch.accelerator.is_available():
+        source["attn_implementation"] = "eager"  # the fused kernel's backward pass is slow on CPUs
     with loading(settings.language_model):
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         model = transformers.AutoModelForCausalLM.from_pretrained(
