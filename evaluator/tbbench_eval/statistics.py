@@ -60,16 +60,22 @@ def estimate(values: Floats, strata: Codes | None = None, groups: Codes | None =
 def paired_p(
     differences: Floats, strata: Codes | None = None, groups: Codes | None = None
 ) -> float:
-    """Two-sided p for a mean difference of zero. Without groups it is close to McNemar's test."""
+    """Two-sided p for a mean difference of zero, which has to hold among groups and among rows.
+
+    The test among rows is McNemar's. It keeps a few rows from passing because their groups agree.
+    """
     spread = _spread(differences, strata, groups)
     steps = np.abs(spread.weights * differences)
     if not steps.any():
         return 1.0
-    variance = max(spread.variance, float(steps @ steps))
     continuity = float(steps[steps > 0].min())
-    statistic = max(abs(spread.mean) - continuity, 0.0) / sqrt(variance)
-    points, tails = _t_tails(spread.degrees_of_freedom)
-    return float(np.interp(statistic, points, tails))
+    difference = max(abs(spread.mean) - continuity, 0.0)
+    tests = ((spread.variance, spread.degrees_of_freedom), (float(steps @ steps), np.inf))
+    return max(
+        float(np.interp(difference / sqrt(variance), *_t_tails(freedom)))
+        for variance, freedom in tests
+        if variance > 0
+    )
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -66,5 +66,11 @@ def test_models_that_differ_only_by_drive_are_rarely_called_different(groups):
     assert np.mean([paired_p(2 * values - 1, None, codes) < 0.05 for values, codes in draws]) < 0.07
 
 
+def test_a_large_gap_in_each_of_three_drives_is_significant():
+    differences = np.array([1.0] * 43 + [0.0] * 5)
+    assert paired_p(differences, None, np.arange(48) % 3) < 0.005
+    assert paired_p(np.ones(3), None, np.arange(3)) > 0.2
+
+
 def test_holm():
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
