@@ -1,12 +1,14 @@
 """Faults in a predictions file, collected so that one message can name them all."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from tbbench.errors import InputError
 from tbbench.tables import printable
 
 _NAMED_PER_KIND = 20
+_MAX_RUNS = 200
 
 
 class Fault(NamedTuple):
@@ -24,7 +26,7 @@ class Fault(NamedTuple):
 
 
 def list_faults(faults: Iterable[Fault]) -> list[str]:
-    """One line for each fault, kind by kind; a long run of one kind ends in a count."""
+    """One line for each fault, kind by kind; a long run of one kind ends in its line numbers."""
     by_kind: dict[str, list[Fault]] = {}
     for fault in faults:
         by_kind.setdefault(fault.kind, []).append(fault)
@@ -32,9 +34,18 @@ def list_faults(faults: Iterable[Fault]) -> list[str]:
     for kind, found in by_kind.items():
         lines += map(str, found[:_NAMED_PER_KIND])
         if rest := found[_NAMED_PER_KIND:]:
-            last = f", up to line {rest[-1].line}" if rest[-1].line else ""
-            lines.append(f"and {len(rest):,} more of the kind '{kind}'{last}")
+            places = _runs(sorted({fault.line for fault in rest if fault.line}))
+            where = f", on lines {places}" if places else ""
+            lines.append(f"and {len(rest):,} more of the kind '{kind}'{where}")
     return lines
+
+
+def _runs(numbers: list[int]) -> str:
+    """Ascending numbers as in "3-5, 9"."""
+    grouped = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in run] for _, run in grouped]
+    texts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ", ".join(texts if len(texts) <= _MAX_RUNS else [*texts[:_MAX_RUNS], "...", texts[-1]])
 
 
 class PredictionsError(InputError):

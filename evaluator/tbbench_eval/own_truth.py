@@ -7,7 +7,8 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from tbbench.errors import InputError
-from tbbench.tasks import ORIENTATION, TASKS, QuestionKind, kind_of
+from tbbench.prompts.driving import picture_legend
+from tbbench.tasks import CLIP_FRAMES, ORIENTATION, TASKS, QuestionKind, kind_of
 from tbbench_eval.faults import Fault
 from tbbench_eval.predictions import TRUTH_COLUMNS, Predictions
 from tbbench_eval.rows import MemoryRows
@@ -45,6 +46,10 @@ def _asked(
     task: str, question: str, choices: str | tuple[str, ...], numeric: bool
 ) -> tuple[QuestionKind, str, tuple[str, ...]]:
     task = task.strip()
+    # Harnesses store the whole prompt, whose legend would be taken for what is asked about.
+    legend, _, rest = question.replace("\r\n", "\n").partition("\n")
+    if rest and any(legend == picture_legend(rest, frames) for frames in range(CLIP_FRAMES + 1)):
+        question = rest
     labels = () if numeric and task in TASKS else clean_choices(choices)
     if numeric and task == ORIENTATION.task and not kind_of(task, question).unit:
         question = f"{question} Answer in degrees.".lstrip()

@@ -32,6 +32,8 @@ def true_numbers(kind: QuestionKind, answers: Sequence[str]) -> Floats:
     if kind.unit == "degrees":
         turned = np.abs(numbers) % 360
         numbers = np.minimum(turned, 360 - turned)
+    if len(bad := np.flatnonzero(~(numbers >= 0))):
+        raise InputError(f"{answers[bad[0]]!r} cannot be a true answer of {kind.task}")
     return numbers
 
 

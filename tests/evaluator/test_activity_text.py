@@ -86,6 +86,7 @@ def test_answers_as_models_write_them(text, step_mapper):
         ("add salt and pepper", [["add salt and pepper"]]),
         ("1. Heat to 350. Wait\n2. add 1.5 cups", [["Heat to 350. Wait", "add 1.5 cups"]]),
         ("take chip (wood, metal), wash bowl", [["take chip (wood, metal)", "wash bowl"]]),
+        ("(take, nut (tool)), (wash, cup)", [["(take, nut (tool))", "(wash, cup)"]]),
         ("<think>1. add sugar", []),
         ([["a", "b"], ["c"]], [["a", "b"], ["c"]]),
         (["1. a\n2. b", "c"], [["a", "b"], ["c"]]),

@@ -7,6 +7,7 @@ import pytest
 
 from tbbench.dataset.reader import open_dataset
 from tbbench.errors import InputError
+from tbbench.prompts.driving import driving_prompt
 from tbbench.tasks import TASKS
 from tbbench_eval import evaluate, parallel
 from tbbench_eval.predictions import read_predictions, spool
@@ -177,6 +178,30 @@ def test_own_truth_may_be_a_letter_or_have_a_decimal_comma():
     rows = [turn | {"prediction": "left turn"}, distance | {"prediction": "12 m"}]
     report = evaluate([row | {"question": "?"} for row in rows])
     assert [sample["answer"] for sample in report.samples()] == ["left_turn", "12.5 meters"]
+
+
+@pytest.mark.parametrize("frames", [0, 1])
+def test_a_question_may_be_the_whole_prompt(frames):
+    task, choices = "spatial_reasoning", list(TASKS["spatial_reasoning"].kinds[0].labels)
+    question = "What is the spatial relation of Entity #2 to Entity #1?"
+    row = {"task": task, "choices": choices, "answer": "back"}
+    row["question"] = driving_prompt(task, question, choices, frames=frames)
+    report = evaluate([row | {"prediction": "Entity #2 is behind Entity #1."}])
+    assert report["average"] == 100
+
+
+def test_a_negative_true_distance_is_refused():
+    with pytest.raises(InputError, match="-1 meters"):
+        evaluate([{"task": "relative_distance", "question": "?", "answer": -1, "prediction": 1}])
+
+
+def test_a_long_list_of_faults_still_names_every_line(preds):
+    records = answered(ROWS)
+    for at in [*range(23), 30]:
+        records[at]["id"] = f"stranger-{at}"
+    assert "4 more of the kind 'unknown id', on lines 21-23, 31" in eval_error(
+        write_jsonl(preds, records)
+    )
 
 
 def test_a_constant_answer_meets_the_floor(dataset):

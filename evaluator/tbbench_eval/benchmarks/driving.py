@@ -105,11 +105,12 @@ class Driving(Benchmark[Answers]):
             return refused, list(zip(*readings, strict=True))
 
         answers = Answers(predictions, [], [], [])
-        for refused, fields in map_blocks(read_block, len(predictions)):
+        for refused, (values, reasons, evidence) in map_blocks(read_block, len(predictions)):
             for at, reason in refused.items():
                 reject(at, reason)
-            for column, more in zip(answers[1:], fields, strict=True):
-                column.extend(more)
+            answers.values.extend(values)
+            answers.reasons.extend(reasons)
+            answers.evidence.extend(evidence)
         return answers
 
     def score(self, readings: Answers) -> Scores:

@@ -50,7 +50,8 @@ _ASIDE = re.compile(
     r"(?:once|when|after|while|until|if|so|which|because|using|making sure)\b", re.I
 )
 _SEPARATOR = re.compile(
-    r"(?:[,;|\n\t]|[.!?](?=\s)|-+>|=>|[→⇒]|\s[>/]\s|\bthen\b|\bfollowed by\b)(?![^()]{0,60}\))",
+    r"(?:[,;|\n\t]|[.!?](?=\s)|-+>|=>|[→⇒]|\s[>/]\s|\bthen\b|\bfollowed by\b)"
+    r"(?![^()]{0,60}+(?:\([^()]{0,30}\))?\))",
     re.I,
 )
 _AND = re.compile(r"\s(?:and|&)\s+(?:finally\s+)?(?=(<?\w+))", re.I)
