@@ -6,6 +6,7 @@ from tbbench.errors import InputError
 from tbbench.tasks import TASKS, spoken
 from tbbench_eval import evaluate
 from tbbench_eval.official import convert_official
+from tbbench_eval.submissions.truth import Truth
 from tests.support.datasets import driving_rows
 
 ROWS = driving_rows(3)
@@ -60,6 +61,11 @@ def test_the_converted_release_is_the_same_benchmark(release, tmp_path):
     converted = open_dataset(tmp_path / "tbbench").split()
     for column in ("answer", "value", "choices", "images"):
         assert converted.read([column])[column].to_pylist() == [row[column] for row in ROWS]
+
+
+def test_check_says_how_to_convert_the_release(release):
+    with pytest.raises(InputError, match="tbbench download official"):
+        Truth([str(release)])
 
 
 def test_another_folder_is_refused(tmp_path):

@@ -62,8 +62,9 @@ class Columns:
             if not found
         ] or [("'prediction'", "--prediction-column")]
         wanted, flags = zip(*lacking, strict=True)
+        options = f"tbbench-eval's {' and '.join(flags)}"
         present = ", ".join(str(name)[:30] for name in names)[:150]
-        return f"no column {' or '.join(wanted)} among: {present}; see {' and '.join(flags)}"
+        return f"no column {' or '.join(wanted)} among: {present}; rename one, or see {options}"
 
 
 def _find(

@@ -49,7 +49,7 @@ def file_records(path: Path | None, columns: Columns, encoding: str, max_bytes: 
     except UnicodeError as error:
         raise InputError(
             f"{name} is not {encoding.removesuffix('-sig')} text: save it as UTF-8 (in Excel, "
-            '"CSV UTF-8"), or name its encoding, as in --encoding cp1252 or --encoding utf-16'
+            '"CSV UTF-8"), or give tbbench-eval --encoding cp1252 or --encoding utf-16'
         ) from error
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file: {error}") from error

@@ -5,11 +5,13 @@ from functools import cached_property
 
 from tbbench.activity.hoi import HOI
 from tbbench.activity.lta import LTA
+from tbbench.dataset.card import read_card
 from tbbench.dataset.digest import Digest
 from tbbench.dataset.formats import ROW_FORMATS
-from tbbench.dataset.reader import Split, open_dataset
+from tbbench.dataset.reader import Dataset, Split, locate, open_dataset
 from tbbench.errors import InputError
 from tbbench_eval.dataset_rows import find_rows
+from tbbench_eval.official import release_files
 from tbbench_eval.predictions import Predictions
 from tbbench_eval.rows import SplitRows
 
@@ -27,7 +29,7 @@ class Truth:
     def __init__(
         self, locations: Iterable[str], config: str | None = None, split: str | None = None
     ) -> None:
-        self.datasets = [open_dataset(location) for location in locations]
+        self.datasets = list(map(_open, locations))
         self.splits = [each for dataset in self.datasets for each in dataset.splits()]
         self._config, self._split = config, split
         self._rows: dict[tuple[object, ...], SplitRows] = {}
@@ -98,3 +100,13 @@ class Truth:
                 f"rows give {digest.hexdigest()}. One was edited; build or download it again"
             )
         self._verified.add(rows)
+
+
+def _open(location: str) -> Dataset:
+    folder = locate(location)
+    if read_card(folder) is None and release_files(folder):
+        raise InputError(
+            f"{location} is the authors' release; make a tbbench dataset of it with "
+            f"`tbbench download official --mirror {location}`"
+        )
+    return open_dataset(folder)
