@@ -135,6 +135,28 @@ def test_across_a_median_is_oncoming_but_an_unlinked_side_road_is_no_lane_of_our
     assert outcome(ask_lane, scene_of((AWAY, -8, 0), lanes=lanes)) == {"doubtful_lane"}
 
 
+def junction_lane(number, start, end, successors=()):
+    side = 1.75 * np.exp(1j * np.angle(end - start)) * 1j
+    lines = [np.array([start + by, end + by]).view(float).reshape(2, 2) for by in (side, -side)]
+    return Lane(number, *lines, True, successors, None, None)
+
+
+def test_a_turn_drawn_as_one_diagonal_is_not_the_way_straight_on():
+    straight = lane(0, 0, end=20, successors=(1, 2)), lane(1, 0, 20, junction=True)
+    lanes = (*straight, junction_lane(2, 20, 32 + 12j))
+    assert outcome(ask_lane, scene_of((AWAY, 0, 0), lanes=lanes)) == {"front_lane"}
+
+
+def test_a_junction_turn_in_several_short_segments_gets_no_lane_change_question():
+    def arc(degrees):
+        return 15 + 20j - 20j * np.exp(1j * np.radians(degrees))
+
+    lanes = [junction_lane(n, arc(10 * n - 5), arc(10 * n + 5), (n + 1,)) for n in range(6)]
+    heading = sweep(1, 41)
+    car = arc(heading).real, arc(heading).imag, heading
+    assert outcome(ask_lane_change, scene_of(car, lanes=tuple(lanes))) == {"junction_turn"}
+
+
 def test_oncoming_traffic_is_seen_from_a_turn_pocket_that_ends():
     lanes = (lane(0, 0, end=10, right=1), lane(1, -3.5, left=0), lane(2, 1, 200, 15))
     assert outcome(ask_lane, scene_of((TOWARD, 1, 180), lanes=lanes)) == {"oncoming_traffic_lane"}

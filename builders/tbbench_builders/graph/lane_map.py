@@ -43,11 +43,10 @@ class LaneMap:
         steps = np.diff(self.centerlines, axis=1)
         self.lengths = length(steps).sum(axis=1)
         self.in_junction = np.array([lane.in_junction for lane in lanes])
-        bend = wrap(np.diff(direction(steps), axis=1)).sum(axis=1)
-        self.turning: Bools = self.in_junction & (abs(bend) > _TURN_DEGREES)
 
         number: dict[int | None, int] = {lane.id: n for n, lane in enumerate(lanes)}
         self.successors = [[number[s] for s in lane.successors if s in number] for lane in lanes]
+        self.turning: Bools = self.in_junction & (self._bends(direction(steps)) > _TURN_DEGREES)
         links = [(n, number.get(lane.left_neighbor, NO_LANE)) for n, lane in enumerate(lanes)]
         links += [(number.get(lane.right_neighbor, NO_LANE), n) for n, lane in enumerate(lanes)]
         linked = np.array([pair for pair in set(links) if NO_LANE not in pair], int).reshape(-1, 2)
@@ -94,6 +93,15 @@ class LaneMap:
         at_end = (nearest[1] == 0) | (nearest[1] == step.shape[1] - 1)
         alongside = ~at_end | (abs(beyond[nearest]) <= _END_SLACK_METERS)
         return Placement(across[nearest], direction(step[nearest]), alongside)
+
+    def _bends(self, headings: Floats) -> Floats:
+        """Degrees along each lane, or at its start: a coarse map draws a turn as one diagonal."""
+        links = [(lane, s) for lane, following in enumerate(self.successors) for s in following]
+        before, after = np.array(links, int).reshape(-1, 2).T
+        kink = np.full(len(headings), np.nan)
+        np.fmin.at(kink, after, abs(wrap(headings[after, 0] - headings[before, -1])))
+        bends: Floats = np.fmax(kink, abs(wrap(np.diff(headings, axis=1)).sum(axis=1)))
+        return bends
 
     def _same_way(self, pairs: Ints) -> Bools:
         """Judged at the middle of the shorter lane, since the longer may bend away from it."""

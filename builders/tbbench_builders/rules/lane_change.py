@@ -6,6 +6,7 @@ from tbbench.tasks import LANE_CHANGE
 from tbbench_builders.graph import Graph, LaneStep
 from tbbench_builders.rules.questions import Questions, Rule, about_vehicles
 from tbbench_builders.rules.screening import Screening
+from tbbench_builders.rules.turning import TURN_DEGREES
 
 
 def ask_lane_change(graph: Graph, screening: Screening) -> Questions:
@@ -16,7 +17,9 @@ def ask_lane_change(graph: Graph, screening: Screening) -> Questions:
     crosses = crossing.any(axis=1)
     questions = about_vehicles(graph, screening)
     questions.drop("no_lane", (lanes.lane[path] < 0).any(axis=1))
-    questions.drop("junction_turn", lanes.on_turn[path].any(axis=1))
+    # A turn may be mapped as several segments, none of which bends much.
+    turns = lanes.in_junction[path].any(axis=1) & (abs(graph.tracks.yaw_change) > TURN_DEGREES)
+    questions.drop("junction_turn", turns | lanes.on_turn[path].any(axis=1))
     questions.drop("jitter", (steps == LaneStep.JITTER).any(axis=1))
 
     # Where lanes overlap, a vehicle's lane can change with no line crossed.
