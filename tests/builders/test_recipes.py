@@ -10,7 +10,7 @@ from tbbench.tasks import TASKS
 from tbbench_builders import synthetic
 from tbbench_builders.pipeline.hashing import side_of
 from tbbench_builders.recipes import load_recipe
-from tests.support.building import built, rows_in, run_build, tbbench
+from tests.support.building import built, published, rows_in, run_build, tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 
 PAPER_RECIPES = ("--recipe", "tb-bench", "--recipe", "tb-100k", "--recipe", "tb-250k")
@@ -122,6 +122,15 @@ def test_a_bad_recipe_names_its_fault(sources, tmp_path, text, message):
     result = run_build(sources, tmp_path / "out", "--recipe", tmp_path / "recipe.toml")
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_training_recipe_without_a_config_spares_the_benchmark(sources, tmp_path):
+    out = write_driving_dataset(tmp_path / "out", driving_rows(1))
+    before = published(out)
+    (tmp_path / "mine.toml").write_text('split = "train"')
+    result = run_build(sources, out, "--no-images", "--recipe", tmp_path / "mine.toml")
+    assert (result.exit_code, "would replace test" in result.stderr) == (2, True)
+    assert published(out) == before
 
 
 def test_a_recipe_that_the_sources_cannot_support_says_so(sources, tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tbbench.command import notice
+from tbbench.dataset.card import Card, read_card
 from tbbench.dataset.writer import DatasetWriter
 from tbbench.errors import InputError
 from tbbench_builders.outcome import BuiltConfig
@@ -48,6 +49,7 @@ class DrivingBuild:
         self._scenes = find_all_scenes(folders)
 
     def stage(self, writer: DatasetWriter) -> list[BuiltConfig]:
+        _check_replaced(self._recipes, writer.folder)
         options, code = self._options, code_fingerprint(self._rules)
         rejected = read_rejections(writer.folder / REJECTIONS_NAME)
         if rejected and self._manifest:
@@ -70,6 +72,18 @@ class DrivingBuild:
         """Once published, the rendered work only doubles the dataset's size."""
         for recipe in self._recipes:
             shutil.rmtree(writer.work / RENDERED_FOLDER / recipe.config, ignore_errors=True)
+
+
+def _check_replaced(recipes: Sequence[Recipe], folder: Path) -> None:
+    """A training recipe that names no `config` must not take the benchmark's place."""
+    present = (read_card(folder) or Card()).configs
+    for recipe in recipes:
+        if (old := present.get(recipe.config)) and recipe.split not in old.splits:
+            raise InputError(
+                f"split {recipe.split!r} would replace {', '.join(old.splits)} of config "
+                f"{recipe.config!r} in {folder}; give the recipe another `config`, or choose "
+                "another --out"
+            )
 
 
 def _check_recipes(recipes: Sequence[Recipe], rules: Sequence[Rule]) -> None:
