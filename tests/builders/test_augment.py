@@ -15,6 +15,7 @@ from tbbench.tasks import (
     OTHER_TURN,
     RELATIVE_DISTANCE,
     SPATIAL,
+    QuestionKind,
 )
 from tbbench_builders.augment import Augmenter, augmenter
 from tbbench_builders.augment.screening import first_sentence, objection
@@ -193,3 +194,9 @@ def test_a_server_is_sent_the_papers_prompt(tmp_path):
         f"{question(EGO_TURN)} and the short answer is left turn. "
         "Give the complex answer in a short sentence no more than 15 words."
     }
+
+
+def test_a_task_of_the_users_own_keeps_its_sentences(tmp_path):
+    kind = QuestionKind("gap_change", ("Is {target} getting closer?",), ("closer", "farther"))
+    rows = Augmenter(Scripted("Entity #1 is closer."), tmp_path).rewrite(table(kind, ["closer"]))
+    assert rows["answer_text"].to_pylist() == ["Template."]

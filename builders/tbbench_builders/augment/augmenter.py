@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from tbbench.command import notice
 from tbbench.errors import InputError
-from tbbench.tasks import kind_of, spoken
+from tbbench.tasks import TASKS, kind_of, spoken
 from tbbench_builders.augment.screening import first_sentence, objection
 from tbbench_eval.reading import read_answer
 from tbbench_models.backends import Backend, Request
@@ -50,7 +50,8 @@ class Augmenter:
 
     def prepare(self, tables: Iterable[pa.Table]) -> None:
         patterns = {_pattern(row) for table in tables for row in _rows(table)}
-        self._generate(sorted(patterns - self._sentences.keys()))
+        # Screening knows the wording of the eight tasks only.
+        self._generate(sorted(p for p in patterns - self._sentences.keys() if p.task in TASKS))
 
     def rewrite(self, rows: pa.Table) -> pa.Table:
         """`rows` with `answer_text` replaced wherever a sentence passes every check."""
@@ -107,7 +108,7 @@ class Augmenter:
 
     def _sentence_for(self, row: dict[str, Any]) -> str | None:
         pattern = _pattern(row)
-        sentences = self._sentences[pattern]
+        sentences = self._sentences.get(pattern, [])
         truth = row["answer"] if row["value"] is None else float(row["answer"].split()[0])
         start = zlib.crc32(row["id"].encode()) % max(1, len(sentences))
         for sentence in sentences[start:] + sentences[:start]:

@@ -9,19 +9,19 @@ import msgspec
 from tbbench.errors import InputError
 from tbbench_builders.parsing import blaming, read_text
 from tbbench_builders.rules import Screening
+from tbbench_builders.sources import Source
 
 FORMAT_VERSION = 1
 # Stands where a label would for the answers that are numbers.
 NUMBER = "number"
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 
-_Source = Literal["kitti", "kitti_tracking", "once", "av2"]
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
 
 class TaskRecipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # None: every source that can support the task.
-    sources: tuple[_Source, ...] | None = None
+    sources: tuple[Source, ...] | None = None
     # Rows for each label; a label left out gets none. None: every question.
     counts: dict[str, _Count] | None = None
 

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Literal, Protocol, cast, get_args
 
 import numpy as np
 
 from tbbench.errors import InputError
 from tbbench_builders.scene import Scene
 
-SOURCES = ("kitti", "kitti_tracking", "once", "av2")
+Source = Literal["kitti", "kitti_tracking", "once", "av2"]
+SOURCES: tuple[str, ...] = get_args(Source)
 # Work and memory grow with the square of this; real frames hold a few hundred at most.
 MAX_BOXES_PER_FRAME = 2000
 
