@@ -224,6 +224,11 @@ def test_a_packed_inspect_log_gets_advice(read):
         read(content.getvalue(), "run.eval")
 
 
+def test_answers_that_excel_cut_are_pointed_out(read, capsys):
+    read(workbook([*CELLS, ["long", "hmm " * 10_000]]), "p.xlsx")
+    assert "first row 6" in capsys.readouterr().err
+
+
 def test_vlmevalkit_sheet(read):
     failed = "Failed to obtain answer via API."
     cells = [["index", "id", "answer", "prediction"], [0, "a", "x", "A"], [1, "b", "x", failed]]

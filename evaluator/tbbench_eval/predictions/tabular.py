@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
+from tbbench.command import notice
 from tbbench.errors import InputError
 from tbbench_eval.predictions.columns import Columns
 from tbbench_eval.predictions.records import Broken, Records, told_apart
 
 _HEADER_SEARCH_ROWS = 30
+_CELL_CHARS = 32_767
 _PICTURE_COLUMNS = ("image", "images")
 
 
@@ -91,7 +93,17 @@ def workbook_records(content: bytes, name: str, columns: Columns, max_bytes: int
         raise InputError(f"{name} has predictions on several sheets ({titles}); keep one to a file")
     sheet = sheets[titles[0] if titles else book.sheet_names[0]]
     first_row = sheet.start[0] + 1 if sheet.start else 1
-    return _table(enumerate(sheet.to_python(), start=first_row), columns)
+    rows = list(enumerate(sheet.to_python(), start=first_row))
+    if full := [number for number, cells in rows if any(map(_is_full, cells))]:
+        notice(
+            f"{name}: {len(full):,} rows, first row {full[0]}, have a cell at Excel's limit of "
+            f"{_CELL_CHARS:,} characters. Such answers have probably lost their end; use JSONL."
+        )
+    return _table(iter(rows), columns)
+
+
+def _is_full(cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) == _CELL_CHARS
 
 
 def parquet_records(source: Any, name: str, max_bytes: int) -> Records:
