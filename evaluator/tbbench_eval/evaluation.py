@@ -11,8 +11,6 @@ from tbbench_eval.predictions import Predictions, Source, read_predictions
 from tbbench_eval.report import Report
 from tbbench_eval.report.slices import column_for
 
-__all__ = ["accept", "evaluate", "examine"]
-
 
 def evaluate(
     predictions: Source | Predictions,
