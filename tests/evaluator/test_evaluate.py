@@ -190,6 +190,11 @@ def test_a_question_may_be_the_whole_prompt(frames):
     assert report["average"] == 100
 
 
+def test_huge_numbers_leave_the_errors_finite():
+    row = {"task": "relative_distance", "question": "?", "answer": 5, "prediction": "9" * 308}
+    assert evaluate([row] * 2)["tasks"]["relative_distance"]["mean_abs_error"] == 1e308
+
+
 def test_a_negative_true_distance_is_refused():
     with pytest.raises(InputError, match="-1 meters"):
         evaluate([{"task": "relative_distance", "question": "?", "answer": -1, "prediction": 1}])

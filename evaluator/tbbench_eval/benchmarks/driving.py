@@ -275,10 +275,10 @@ def _add_extras(extras: Extras, part: _Part, readings: NDArray[Any], correct: Fl
         cells["Balanced"] = f"{balanced:.1f}"
     elif len(errors := np.abs(part.errors(readings))):
         # `np.median` would import the masked arrays, which takes longer than this.
-        median = float(np.sort(errors)[[(len(errors) - 1) // 2, len(errors) // 2]].mean())
-        details.update(
-            median_abs_error=median, mean_abs_error=float(errors.mean()), unit=part.kind.unit
-        )
+        middle = np.sort(errors)[[(len(errors) - 1) // 2, len(errors) // 2]]
+        # Dividing first keeps a model's endless row of digits from overflowing the sum.
+        median, average = (float((each / len(each)).sum()) for each in (middle, errors))
+        details.update(median_abs_error=median, mean_abs_error=average, unit=part.kind.unit)
         cells["Median error"] = f"{round(median, 1)}{_SYMBOLS[part.kind.unit]}"
 
 

@@ -16,6 +16,7 @@ _CLOSING = {"{": "}", "[": "]", "(": ")"}
 _PYTHON_PART = re.compile(
     r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+')(\s++(?=["']))?|[()]|,(?=\s*+[\])}])"""
 )
+_LATEX_TEXT = re.compile(r"\\text\{([^{}]*)\}")
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 _QUOTED = re.compile(r"""(["'])((?!\1).{1,400}?)\1\s*(?:,|$)""")
 
@@ -25,7 +26,11 @@ def final_answer(text: str) -> str:
     from tbbench_eval.reading.cleaning import reply_of  # label ids need no reader
 
     reply, _ = reply_of(text)
-    return reply.rpartition("<answer>")[2].partition("</answer>")[0]
+    answer = reply.rpartition("<answer>")[2].partition("</answer>")[0]
+    _, boxed, rest = answer.rpartition("\\boxed{")
+    if not boxed or answer.count(boxed) > 1:
+        return answer
+    return _LATEX_TEXT.sub(r"\1", rest.rpartition("}")[0] or rest)
 
 
 def embedded_json(text: str) -> Any:

@@ -144,6 +144,8 @@ def _unmarked(lines: list[str], is_verb: Callable[[str], bool]) -> list[str]:
     lines = [line for line in lines if line and not line.endswith(":")]
     if len(lines) >= _MIN_LINES_OF_A_LIST and lines[0].count(",") < 2:
         return [line for line in lines if not _is_chatter(line)]
+    # One dash leads to a remark; several in a line part steps.
+    lines = [line.replace(" - ", "\n") if line.count(" - ") > 1 else line for line in lines]
     steps = []
     for piece in _SEPARATOR.split("\n".join(lines)):
         piece = _trim(_LEAD_IN.sub("", piece.strip()))

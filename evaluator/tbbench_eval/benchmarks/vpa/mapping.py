@@ -25,11 +25,12 @@ class StepMapper:
         self._classes = steps.classes
         self._by_text = {step.casefold(): step for step in self._classes}
         self._by_words = {_plain(step): step for step in self._classes if not _DIGIT.search(step)}
+        self._openings = {"<end", "done", *(step.partition(" ")[0] for step in self._by_text)}
         self._keywords = KeywordStepMapper(steps.goals)
         self._embedder = SentenceEmbedder() if mapper == "sbert" else None
 
     def is_verb(self, word: str) -> bool:
-        return word in ("<end", "done") or self._keywords.is_verb(word)
+        return word in self._openings or self._keywords.is_verb(word)
 
     def map(self, texts: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str | None]:
         """The class of each distinct (goal, text), or None."""
