@@ -14,7 +14,7 @@ from tbbench_eval.reading.account import account_of
 from tbbench_eval.reading.cleaning import closing_answer, reply_of
 from tbbench_eval.reading.decision import decide
 from tbbench_eval.reading.digits import masked
-from tbbench_eval.reading.question import asked_by
+from tbbench_eval.reading.question import Asked, asked_by
 from tbbench_eval.reading.result import REASONS, Reading
 from tbbench_eval.reading.stance.claims import Rank
 
@@ -33,6 +33,8 @@ MAX_ANSWER_CHARS = 1_000_000
 
 # Longer replies seldom recur, and reason aloud before they answer.
 _LONG_REPLY = 600
+# Shorter ones recur word for word.
+_BARE_LABEL = 30
 _remembered_account_of = lru_cache(maxsize=1 << 14)(account_of)
 
 
@@ -43,19 +45,25 @@ def read_answer(
 
     `choices` are the labels in the order in which they were shown as A, B, C.
     """
-    if len(response) > MAX_ANSWER_CHARS:
-        raise InputError(
-            f"an answer has {len(response):,} characters; the limit is {MAX_ANSWER_CHARS:,}"
-        )
     asked, order = asked_by(task, question, () if choices is None else tuple(choices))
-    reply, has_reasoned = reply_of(response)
-    if not reply or reply.isspace():
-        return Reading(None, "cut_off" if has_reasoned else "empty", "")
     if not question and not order and task == ORIENTATION.task:
         # Nothing tells which of the two kinds was asked, so the answer does.
         angle = read_answer(response, task, ORIENTATION_ANGLE.templates[0])
         if angle.value is not None and angle.reason != "tentative":
             return angle
+    if len(response) < _BARE_LABEL and not asked.unit:
+        return _remembered_reading(response, asked, order)
+    return _reading(response, asked, order)
+
+
+def _reading(response: str, asked: Asked, order: tuple[str, ...]) -> Reading:
+    if len(response) > MAX_ANSWER_CHARS:
+        raise InputError(
+            f"an answer has {len(response):,} characters; the limit is {MAX_ANSWER_CHARS:,}"
+        )
+    reply, has_reasoned = reply_of(response)
+    if not reply or reply.isspace():
+        return Reading(None, "cut_off" if has_reasoned else "empty", "")
     is_long = len(reply) > _LONG_REPLY
     if is_long and (closing := closing_answer(reply)):
         text, numbers = masked(closing, asked)
@@ -65,6 +73,9 @@ def read_answer(
     text, numbers = masked(reply, asked)
     account = (account_of if is_long else _remembered_account_of)(text, asked)
     return decide(account, asked, order, numbers)
+
+
+_remembered_reading = lru_cache(maxsize=1 << 15)(_reading)
 
 
 def read_answers(

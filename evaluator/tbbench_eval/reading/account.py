@@ -4,12 +4,19 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from tbbench_eval.reading.cleaning import breaks_off, sentences, without_markup, without_option_list
+from tbbench_eval.reading.cleaning import (
+    STRESS,
+    breaks_off,
+    sentences,
+    without_markup,
+    without_option_list,
+)
 from tbbench_eval.reading.digits import SLOT
 from tbbench_eval.reading.mentions.meanings import Labels
 from tbbench_eval.reading.mentions.rules import UNEVENTFUL
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.result import Reading
+from tbbench_eval.reading.reviews import with_reviews_settled
 from tbbench_eval.reading.stance import read_sentence
 from tbbench_eval.reading.stance.claims import Claim, Rank, Turn
 
@@ -19,18 +26,23 @@ _LONG_SENTENCE = 70
 
 
 class Placed(NamedTuple):
-    """A claim with its sentence, and the count of the numbers before that sentence."""
+    """A claim with its sentence, and the count of the numbers before that sentence.
+
+    It is `stressed` when that sentence has an answer in bold.
+    """
 
     claim: Claim
     sentence: str
     first_number: int
     position: int
+    stressed: bool
 
 
 @dataclass(slots=True)
 class Account:
     """The standing claims by falling rank, and the reason to give if they hold no answer.
 
+    `edges` are the first and the last sentence, where a long reply states its answer.
     `decided` keeps what a label question came to, with its `first_number`, by option order.
     """
 
@@ -38,6 +50,7 @@ class Account:
     corrected: bool
     otherwise: str
     has_letters: bool
+    edges: tuple[str, ...]
     decided: dict[tuple[str, ...], tuple[Reading, int]] = field(default_factory=dict)
 
 
@@ -50,7 +63,12 @@ def account_of(masked: str, asked: Asked) -> Account:
     subject, first_number, position = "TARGET", 0, 0
     correcting = corrected = tells_a_sequence = False
     events: tuple[Claim | Turn, ...] = ()
-    for sentence in sentences(text):
+    doubts = 0
+    parts = sentences(with_reviews_settled(text, asked))
+    for sentence in parts:
+        stressed = False
+        if STRESS in sentence:
+            stressed, sentence = _stresses_an_answer(sentence, asked), sentence.replace(STRESS, "")
         events, subject, is_sequence = read_sentence(sentence, asked, subject)
         if standing and _is_of_a_stranger(standing[-1]) and sentence.startswith("Entity"):
             # Who turns to the target by name was speaking of another in "A bus turns".
@@ -61,7 +79,7 @@ def account_of(masked: str, asked: Asked) -> Account:
                 if correcting and (not standing or _corrects(event, standing[-1], sentence)):
                     corrected, correcting, standing = corrected or bool(standing), False, []
                 position += 1
-                standing.append(Placed(event, sentence, first_number, position))
+                standing.append(Placed(event, sentence, first_number, position, stressed))
                 tells_a_sequence |= is_sequence
             elif event is Turn.CORRECTION:
                 correcting = True
@@ -69,11 +87,19 @@ def account_of(masked: str, asked: Asked) -> Account:
                 corrected, standing = corrected or bool(standing), []
             else:
                 otherwise = "refusal"
-                is_firm = any(_outlasts_doubt(each, sentence) for each in standing[-_RECENT:])
+                doubts += event is Turn.DOUBT
+                recent = standing[-_RECENT:]
+                is_firm = any(_outlasts_doubt(each, sentence, doubts) for each in recent)
                 if event is Turn.REFUSAL or (event is Turn.DOUBT and not is_firm):
                     standing = []
         first_number += sentence.count(SLOT)
 
+    if all(placed.claim.is_a_rule for placed in standing):
+        standing = []
+    if otherwise == "refusal":
+        standing = [placed for placed in standing if not placed.claim.loose]
+    if doubts and all(placed.claim.denied and not placed.claim.party for placed in standing):
+        standing = []
     if breaks_off(text) and text == with_echo:
         standing, otherwise = list(filter(_outlasts_a_cut, standing)), "cut_off"
     elif (
@@ -85,7 +111,14 @@ def account_of(masked: str, asked: Asked) -> Account:
         # The last sentence has no end, and hints before it were only on the way to an answer.
         standing, otherwise = [], "cut_off"
     has_letters = any(getattr(placed.claim.meaning, "letters", ()) for placed in standing)
-    return Account(_by_rank(standing, tells_a_sequence), corrected, otherwise, has_letters)
+    edges = (parts[0].replace(STRESS, ""), sentence) if len(parts) > 2 else ()
+    ranks = _by_rank(standing, tells_a_sequence and not doubts)
+    return Account(ranks, corrected, otherwise, has_letters, edges)
+
+
+def _stresses_an_answer(sentence: str, asked: Asked) -> bool:
+    in_bold = sentence.split(STRESS)[1::2]
+    return any(read_sentence(words, asked, "TARGET").events for words in in_bold)
 
 
 def _corrects(claim: Claim, earlier: Placed, sentence: str) -> bool:
@@ -97,18 +130,19 @@ def _corrects(claim: Claim, earlier: Placed, sentence: str) -> bool:
 
 def _names_the_pair(placed: Placed) -> bool:
     is_by_name = placed.claim.rank > Rank.WEAK or "ntity" in placed.sentence
-    return is_by_name and placed.claim.party in ("TARGET", "REFERENCE")
+    return is_by_name and not placed.claim.denied and placed.claim.party in ("TARGET", "REFERENCE")
 
 
 def _is_of_a_stranger(placed: Placed) -> bool:
     return placed.claim.party == "SOMEONE" and placed.sentence.startswith(("A ", "An "))
 
 
-def _outlasts_doubt(placed: Placed, doubt: str) -> bool:
+def _outlasts_doubt(placed: Placed, doubt: str, doubts: int) -> bool:
     """An "I cannot tell" ends a hedged guess, an aside, and half an answer in its own sentence."""
     claim = placed.claim
     is_half = placed.sentence == doubt and not (claim.meaning.is_exact or claim.denied)
-    is_to_the_point = claim.party == "TARGET" or (claim.named and claim.party != "SOMEONE")
+    is_on_topic = claim.named and claim.party != "SOMEONE" and doubts < 2
+    is_to_the_point = claim.party == "TARGET" or is_on_topic
     is_aside = claim.rank == Rank.PLAIN and not is_to_the_point
     return claim.rank > Rank.WEAK and not is_half and not is_aside
 

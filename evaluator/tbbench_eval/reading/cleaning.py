@@ -62,9 +62,12 @@ def closing_answer(reply: str) -> str:
     return end[start + 1 :].lstrip() if start >= 0 else ""
 
 
+# Stands on either side of words that are in bold within a sentence.
+STRESS = "\x01"
+
 # By the sign that calls for them. \0 is the slot of a number, and none may be dropped.
 _MARKUP = {
-    "’": ((r"[‘’]", "'"),),
+    "’": (("’", "'"),),
     "—": ((r"—(?<!\0—)", " - "),),
     "\r": ((r"\r\n?", "\n"),),
     "\\": (
@@ -81,8 +84,8 @@ _MARKUP = {
         (r"<[/A-Za-z|][A-Za-z_|/]{1,30}>", "\n"),
     ),
     "-\0": ((r"-(?=\0)(?:(?<=is -)|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
-    "```": ((r"```[a-z]*", "\n"),),
-    "~": ((r"~~[^~\0\n]{1,80}~~", " "), (r"\0 ?~ ?(?=\0)", "\0-")),
+    "`": ((r"```[a-z]*", "\n"),),
+    "~": ((r"~~([^~\n]{1,80})~~", r"\1, scratch that,"), (r"\0 ?~ ?(?=\0)", "\0-")),
     ":": (
         (r""",\s{0,20}["']units?["']:""", " "),
         (r""",\s{0,20}(?=["'][\w ]{1,40}["']\s?:)""", ".\n"),
@@ -90,12 +93,17 @@ _MARKUP = {
     "|": ((r"(?m)^\|[-:| ]*+$|^\||\| *+$", ""),),
     "Q:": ((r"\bA:", "Answer:"),),
     "# ": ((r"(?m)^#{1,6} +([^\n]{1,40}?):?$(?=\n)", r"\1:"),),
+    "[": ((r"(?m)^[-* ]{0,4}\[ \] [^\0\n]*+", ""), (r"\[[xX✓]\] ", "")),
     "*": (
+        (r"\*\*(?<=[a-z,] \*\*)([^*\n:.!?]{1,40})\*\*(?!:)", rf"{STRESS}\1{STRESS}"),
         (r"\*(?:(?<=[\0a-z)] \*)(?= [\0(])|(?<=\0\*)(?=\0))", " × "),
         (r"(?m)^\*\*((?:Final )?(?:Answer|Conclusion))\*\*$", r"\1:"),
     ),
     "\n": ((r"\n[ \t]{0,12}(?:[-+•>]|\d[.)]) ", "\n"),),
-    "'": ((r"'(?:(?<![A-Za-z\d]')(?!s\b)|(?![A-Za-z]))", ""),),
+    "'": (
+        (r"^([^']*+)(?<=\0)'(?!s)", r"\1 feet"),
+        (r"'(?:(?<![A-Za-z\d]')(?!s\b)|(?![A-Za-z]))", ""),
+    ),
 }
 _PLAIN = {
     **dict.fromkeys('*`"“”‘{}$\\\ufeff\u200b', ""),
@@ -129,7 +137,8 @@ def without_option_list(text: str, labels: tuple[str, ...]) -> str:
 @lru_cache(maxsize=256)
 def _option_list(labels: tuple[str, ...]) -> re.Pattern[str]:
     name = "|".join(map(re.escape, sorted(map(spoken, labels), key=len, reverse=True)))
-    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+[-:(<✓✔✅←](?![b-z]\)))"
+    # An item that a sign follows is remarked on or ticked, and so no echo.
+    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+[^\s\w,;.)!?/](?![b-z]\)))"
     # A list has no more items than there are labels: a further one is the answer.
     others = rf"(?:[\s,;.]{{1,12}}(?:or |and )?\(?[b-z]{item}){{1,{max(len(labels) - 1, 1)}}}"
     return re.compile(rf"\(?\ba{item}(?=[\s,;.]{{1,12}}(?:or )?\(?b){others}", re.IGNORECASE)

@@ -36,11 +36,15 @@ def decide(account: Account, asked: Asked, order: tuple[str, ...], numbers: list
     return Reading(reading.value, reading.reason, unmasked(reading.evidence, numbers, first_number))
 
 
-def _narrowings(ranks: list[list[Placed]]) -> Iterator[list[Placed]]:
+def _narrowings(ranks: list[list[Placed]], edges: tuple[str, ...]) -> Iterator[list[Placed]]:
     """The claims of the first rank, and then ever fewer of them, to be tried until they agree."""
     yield (claims := ranks[0])
     rank = claims[0].claim.rank
+    yield (claims := [each for each in claims if each.stressed and each.claim.named] or claims)
     yield (claims := _since_last_override(claims) or claims)
+    at_the_edges = [each for each in claims if each.sentence in edges]
+    if rank == Rank.PLAIN and any(map(_is_a_thesis, at_the_edges)):
+        yield at_the_edges
     # Other vehicles are described in the labels' own words; a number is best known by its topic.
     if rank <= Rank.PLAIN and isinstance(claims[0].claim.meaning, Labels):
         yield (claims := _of_the_target(claims))
@@ -56,8 +60,15 @@ def _narrowings(ranks: list[list[Placed]]) -> Iterator[list[Placed]]:
             yield [placed for placed in ranks[1] if placed.claim.denied] or claims
 
 
+def _is_a_thesis(placed: Placed) -> bool:
+    claim = placed.claim
+    return claim.named and (claim.party == "TARGET" or isinstance(claim.meaning, Quantity))
+
+
 def _of_the_target(claims: list[Placed]) -> list[Placed]:
-    return [placed for placed in claims if placed.claim.party == "TARGET"] or claims
+    # A number for the reference is as good as one for the target: each may be its own heading.
+    pair = ("TARGET",) if isinstance(claims[0].claim.meaning, Labels) else ("TARGET", "REFERENCE")
+    return [placed for placed in claims if placed.claim.party in pair] or claims
 
 
 def _since_last_override(claims: list[Placed]) -> list[Placed]:
@@ -79,7 +90,7 @@ def _label(account: Account, asked: Asked, order: Sequence[str]) -> _Decision:
     """Narrows the labels down rank by rank, until one is left or one is the usual meaning."""
     left = frozenset(asked.labels)
     for start, rank in enumerate(account.ranks):
-        for claims in _narrowings(account.ranks[start:]):
+        for claims in _narrowings(account.ranks[start:], account.edges):
             if narrowed := _allowed(left, claims, order):
                 break
         else:
@@ -120,14 +131,16 @@ def _number(account: Account, asked: Asked, numbers: list[str]) -> _Decision:
     rank = claims = account.ranks[0]
     basis: Placed | None = rank[0]
     if len(rank) > 1:
-        for claims in _narrowings(account.ranks):
-            if basis := _agreed(claims, numbers):
+        for claims in _narrowings(account.ranks, account.edges):
+            if basis := _agreed(claims, asked, numbers):
                 break
     if basis is None:
         return None, "several_answers", rank[-1]
     quantity = cast(Quantity, basis.claim.meaning)
-    low, high = _ends(quantity, numbers, basis.first_number)
-    value = (low + high) / 2
+    low = high = value = _sum(quantity.low, numbers, basis.first_number)
+    if quantity.high:
+        low, high = _ends(quantity, numbers, basis.first_number)
+        value = (low + high) / 2
     if not (abs(value) <= 360 if asked.unit == "degrees" else 0 <= value < math.inf):
         return None, "out_of_range", basis
     if quantity.is_bound or (quantity.high and _is_too_wide(low, high, asked)):
@@ -140,12 +153,13 @@ def _number(account: Account, asked: Asked, numbers: list[str]) -> _Decision:
     return value, reason, basis
 
 
-def _agreed(claims: list[Placed], numbers: list[str]) -> Placed | None:
+def _agreed(claims: list[Placed], asked: Asked, numbers: list[str]) -> Placed | None:
     """The claim that the others only repeat, round, convert or put a range around."""
 
-    def preference(placed: Placed) -> tuple[bool, bool, int]:
+    def preference(placed: Placed) -> tuple[int, ...]:
         quantity = cast(Quantity, placed.claim.meaning)
-        return not quantity.high, not quantity.converted, placed.position * placed.claim.overrides
+        conclusion = placed.position * placed.claim.overrides
+        return not quantity.high, not quantity.converted, placed.stressed, conclusion
 
     best = max(claims, key=preference)
     value = sum(_ends(cast(Quantity, best.claim.meaning), numbers, best.first_number)) / 2
@@ -153,7 +167,8 @@ def _agreed(claims: list[Placed], numbers: list[str]) -> Placed | None:
         quantity = cast(Quantity, placed.claim.meaning)
         low, high = _ends(quantity, numbers, placed.first_number)
         slack = abs(value) * (_CONVERSION if quantity.converted else _ROUNDING)
-        if not low - slack <= value <= high + slack:
+        is_other_way_round = asked.unit == "degrees" and abs(value) in (-low, 360 - low)
+        if not low - slack <= value <= high + slack and not is_other_way_round:
             return None
     return best
 

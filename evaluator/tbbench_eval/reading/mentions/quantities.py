@@ -40,7 +40,8 @@ _STANDING = re.compile(
     r" (?:STILL(?! OTHER| SOMEONE| SIGNAL)|NUM=0.0 (?:MOVE|DISTANCE)"
     r"|;NOT (?:FORWARD |SEE )?"
     r"(?:MOVE|DISTANCE|budged?|GO(?= (?:anywhere|FORWARD|DISTANCE|[,.;]|$)))"
-    r"(?! (?:LEFT|RIGHT|TO|PERPENDICULAR|COMPONENT|BACK|much|information|data|CAN)))(?= )"
+    r"(?! (?:LEFT|RIGHT|TO|FROM ITS LANE|OVER|PERPENDICULAR|"
+    r"COMPONENT|BACK|much|information|data|CAN)))(?= )"
 )
 _MOVES_TOO = re.compile(
     r" (?:;THEN|START|FINISH|MOMENT|(?:GO FROM|MOVE FROM|AWAY FROM|TO) STILL|slow|accelerat|brak)"

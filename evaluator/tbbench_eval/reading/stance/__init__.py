@@ -7,6 +7,7 @@ from tbbench_eval.reading.mentions import mentions_in
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Quantity, Strength
 from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.stance.claims import Claim, Rank, Sentence, Turn
+from tbbench_eval.reading.stance.footing import Footing, footing_of
 from tbbench_eval.reading.stance.groups import DENIED_AFTER, groups_of
 from tbbench_eval.reading.stance.parties import about_the_target, antecedent_in
 from tbbench_eval.reading.stance.scope import Scope
@@ -23,12 +24,16 @@ _TURN = re.compile("|".join(_TURNS))
 _TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE|IN|TO))*")
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _HEDGED_AFTER = re.compile(r" (?:;IF|, ;MAYBE \.|;MAYBE ;BECAUSE|: (?:\w+ ){1,4};WOULD) ")
+# "If I see it right", "if the frames are in order, our car turns".
+_MEANT_FOR_REAL = re.compile(r" ;IF (?:\w+ ){0,2}(?:i|my|you) | ;SO i |, TARGET (?!.*;WOULD)")
+_IN_ANY_MANOEUVRE = re.compile(r" IN \w+ (?:TURN|LANE CHANGE) , (?:SCENERY|THING|SOMEONE|OTHER) ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
     r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|means|implies|involves|refers|needs"
     r"|(?:BE|occurs|happens) ;WHILE(?! TARGET| IT| i ))|(?: \))? \?(?! BEST)"
     # "The left lane is closed", "a left turn is allowed", "the lane change is the taxi's".
-    r"|(?: IN)? BE (?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)| ;NOT [a-z]+ \."
+    r"|(?: IN)? BE (?:TARGET BOTH )?(?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)| ;NOT [a-z]+ \."
+    r"|(?: \w+)? ;THEN (?:clip|video|footage|sequence)"
 )
 
 
@@ -64,12 +69,16 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     if scope.supposed or (denied if asked.unit else scope.planning):
         return []
     bearing = (about_the_target(mention, scope.subject, text, asked) for mention in group)
-    mentions = [mention for mention in bearing if mention]
+    footings = {each: footing_of(each, scope.subject, text, asked) for each in bearing if each}
+    mentions = [mention for mention, footing in footings.items() if footing != Footing.NONE]
     if not mentions:
         return []
     shared = _shared_claim(group, scope, denied=denied, is_last=is_last)
     is_only = scope.is_first and is_last and len(mentions) == 1
-    scope.overrides = scope.is_first = False
+    # "So its turn is none": a hint at the topic does not use up the "so".
+    if any(each.strength > Strength.HINTED or each.meaning.is_exact for each in mentions):
+        scope.overrides = False
+    scope.is_first = False
 
     if not asked.unit and _is_list(mentions, text[start : end + 3]):
         is_hint = not denied and all(each.strength == Strength.HINTED for each in mentions)
@@ -85,12 +94,14 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
     for mention in mentions:
         overrides = shared.overrides and not claims
         is_result = bool(asked.unit) and overrides and scope.concluded
-        weak = not is_vouched_for and is_weak(mention, text, asked, denied=denied)
+        loose = not is_vouched_for and footings[mention] == Footing.LOOSE
+        weak = loose or (not is_vouched_for and is_weak(mention, text, asked, denied=denied))
         claim = shared._replace(
             meaning=_by_itself(mention.meaning) if is_whole else mention.meaning,
             rank=Rank.WEAK if weak else shared.rank,
             overrides=overrides,
             named=shared.named and (mention.strength == Strength.NAMED or is_result),
+            loose=loose,
         )
         claims.append(claim)
     return claims
@@ -100,7 +111,12 @@ def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: 
     """What holds for all mentions of a group."""
     text, start, end = scope.text, group[0].start, group[-1].end
     rank, is_heading = rank_by_place(group, text, is_last=is_last)
-    if scope.hedged or _HEDGED_AFTER.match(text, end) or _is_guess(text, start, end):
+    if (
+        scope.hedged
+        or scope.conditional
+        or _HEDGED_AFTER.match(text, end)
+        or _is_guess(text, start, end)
+    ):
         rank = Rank.WEAK
     else:
         rank = Rank.PLAIN if denied else max(rank, scope.rank)
@@ -108,12 +124,17 @@ def _shared_claim(group: list[Mention], scope: Scope, *, denied: bool, is_last: 
         party, opens_prose = "TARGET", False
     else:
         before = text[: start + 1]
-        is_explicit = f" {scope.subject} " in before or (" IT " in before and " ;IF " not in before)
+        has_a_pronoun = " IT " in before or before.startswith(" ITS ")
+        is_explicit = f" {scope.subject} " in before or (has_a_pronoun and " ;IF " not in before)
         party = scope.subject if is_explicit else ""
         is_marked = scope.rank >= Rank.ANSWER
         opens_prose = is_marked and not _TO_THE_POINT.fullmatch(text, scope.marker_end, start)
+    meaning = group[0].meaning
+    # A number may rest on an assumed scale, but "if it swings left, it turns" is only a rule.
+    has_an_if = isinstance(meaning, Labels) and (scope.conditional or text.startswith(" ;IF", end))
+    is_a_rule = has_an_if and not _MEANT_FOR_REAL.search(text)
     return Claim(
-        group[0].meaning, rank, denied, scope.overrides, not is_heading, party, opens_prose
+        meaning, rank, denied, scope.overrides, not is_heading, party, opens_prose, is_a_rule
     )
 
 
@@ -126,6 +147,8 @@ def _is_supposed(text: str, start: int, end: int, denied: bool) -> bool:
     """Whether a group is asked, defined or imagined, or is a rubric like "Left or right:"."""
     if text.endswith("? ") and " . " not in text[end:]:
         return not _is_guess(text, start, end)
+    if _IN_ANY_MANOEUVRE.match(text) and text.startswith(" , ", end) and start == len(" IN"):
+        return True
     is_rubric = text.startswith(" : ", end) and " ;OR " in text[start:end]
     return is_rubric or (not denied and bool(_SUPPOSED_AFTER.match(text, end)))
 

@@ -15,11 +15,12 @@ class Rank(IntEnum):
 
 
 class Claim(NamedTuple):
-    """The last four fields settle conflicts between claims.
+    """The fields after `denied` settle conflicts between claims.
 
     A claim `overrides` earlier ones after "so" or "but", is `named` when it is in the question's
     own terms, and has a `party` when its sentence says whom it is about. It `opens_prose` when
-    "Answer:" leads to a whole sentence, which may be only the first of an explanation.
+    "Answer:" leads to a whole sentence, which may be only the first of an explanation. It
+    `is_a_rule` when it hangs on an "if", and is `loose` when its clause is only partly understood.
     """
 
     meaning: Labels | Quantity
@@ -29,6 +30,8 @@ class Claim(NamedTuple):
     named: bool
     party: str
     opens_prose: bool
+    is_a_rule: bool
+    loose: bool = False
 
 
 class Turn(Enum):

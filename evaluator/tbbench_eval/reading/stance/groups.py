@@ -42,6 +42,8 @@ def _continues(
         return "." not in joint or bool(_ENDS_AN_OPTION.match(text, mention.end))
     if not _LIST_JOINT.fullmatch(joint):
         return False
+    if joint == " ;" and not text.startswith((" ; ", " . "), mention.end) and following:
+        return False
     if "." in joint:
         return mention.is_letter and text.startswith(" . ", mention.end) and group[0].start == 0
     if len(group) > 1:
@@ -54,7 +56,10 @@ def _continues(
         is_all = not last.start and text[mention.end :] in (" ", " . ")
         are_subjects = not last.start and text.startswith(" BE ", mention.end)
         is_pair = joint == " ;AND" and (
-            last.is_letter or are_subjects or DENIED_AFTER.match(text, mention.end)
+            last.is_letter
+            or are_subjects
+            or text.startswith(" BE TARGET BOTH", mention.end)
+            or DENIED_AFTER.match(text, mention.end)
         )
         return bool(goes_on or is_all or is_pair)
     return True

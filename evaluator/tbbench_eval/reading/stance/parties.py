@@ -19,6 +19,7 @@ _BEFORE_AN_OBJECT = re.compile(
 _OWN_CLAUSE = re.compile(
     r" (?:\w+ (?:, )?;WHICH|(?:OTHER|SOMEONE)(?: IT| that)?)"
     r" (?:BE (?=IN|TO)|(?:BE )?(?:GO|MOVE|TURN|KEEP|MAKE|FACE|CHANGE|PAST) )"
+    r"| (?<=PAST )(?:OTHER|SOMEONE) IN (?=FRONT|ONCOMING)"
 )
 # "The truck we were following".
 _RELATIVE_CLAUSE = re.compile(r"(?: BE| DO)* (?:FOLLOW|PAST|SEE|APPROACH) ")
@@ -80,8 +81,6 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
         return mention
     if subject in ("OTHER", "EGO", "SCENERY", "VIEW"):
         return None
-    if subject in ("ROAD", "THING"):
-        mention = mention._replace(strength=Strength.HINTED)
     if asked.task in MANOEUVRES or asked.task == EGO_TRAVERSE.task:
         return None if subject == "REFERENCE" else mention
 
@@ -95,7 +94,7 @@ def about_the_target(mention: Mention, subject: str, text: str, asked: Asked) ->
     found = _ANCHOR_BEFORE.search(text, max(mention.start - 16, 0), mention.start + 1)
     found = found or _ANCHOR_AFTER.match(text, mention.end)
     anchor = (found[1] or "IT") if found else ""
-    if anchor in ("EGO", "OTHER"):
+    if anchor in ("EGO", "OTHER") or (anchor == "SCENERY" and asked.task == SPATIAL.task):
         return None
     has_a_direction = asked.task in (SPATIAL.task, LANE_TO_EGO.task)
     if has_a_direction and (anchor == "TARGET" or subject == "REFERENCE" != anchor):

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from tbbench_eval.reading.stance.claims import Rank
 from tbbench_eval.reading.stance.parties import PARTIES, SURROUNDINGS, antecedent_in, is_subject
 
-_CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|{'|'.join(sorted(PARTIES))})(?= )")
+_CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|i|{'|'.join(sorted(PARTIES))})(?= )")
 # "Would have merged", "would be safest to merge".
 _UNREAL = re.compile(r" (?:DO (?!TO|.*NUM)|BE (?:[a-z]+|BEST|USUAL) (?:FOR|TO) |pick |choose )")
+# "It is behind, and would be ahead after passing", "that would be 28 m; it is 13 m".
+_BESIDE_A_FACT = re.compile(r" ;AND ;WOULD | ;WOULD .* (?:;|;BUT) ")
 _PAUSES = frozenset(",:()-")
 _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(
@@ -31,6 +33,7 @@ class Scope:
     supposed: bool = False
     planning: bool = False  # In "To determine its lane, front or front left, ...".
     hedged: bool = False
+    conditional: bool = False  # In what follows from an "if".
     overrides: bool = False
     concluded: bool = False
     is_first: bool = True  # Nothing is claimed yet since the start, "so" or "answer".
@@ -52,35 +55,45 @@ class Scope:
         if cue == ";CORRECTION" and start == self.denial_end > 0:  # "It never actually turns."
             return
         if cue in _OPENS_A_CLAUSE:
-            self._open_clause(cue)
+            self._open_clause(cue, end)
         elif cue[0] != ";":
             self._take_word(cue, start, end)
         elif cue in (";ANSWER", ";FINAL"):
-            is_conditional = self.supposed
-            self._open_clause(".")
-            self.hedged = is_conditional and " ;IF " in self.text
+            is_conditional = self.supposed or self.conditional
+            self._open_clause(".", end)
+            self.conditional = is_conditional and " ;IF " in self.text
+            if self.text.endswith(";WRONG TO", 0, start):
+                self.denial = ";WRONG"
             self.rank = Rank.FINAL if cue == ";FINAL" else Rank.ANSWER
             self.is_first, self.marker_end = True, end
         elif cue in (";NOT", ";WITHOUT", ";EXCLUDE", ";WRONG"):
             self.denial, self.denial_end = cue, end
         elif cue == ";AND" and self.denial != ";EXCLUDE":
             self.denial = ""
-        elif cue in (";IF", ";INTEND", ";REFUSAL", ";CAVEAT"):
+            self.supposed &= not self.text.startswith(" TARGET BE", end) or " ;IF " in self.text
+        elif cue in (";IF", ";INTEND", ";ADVICE", ";REFUSAL", ";CAVEAT"):
             self.supposed = True
-        elif cue == ";MAYBE" or (cue == ";WOULD" and " ;IF " in self.text):
+        elif cue == ";MAYBE":
             self.hedged = True
-        elif cue == ";WOULD" and _UNREAL.match(self.text, end):
-            self.supposed = True
+        elif cue == ";WOULD" and " ;IF " in self.text:
+            self.conditional = True
+        elif cue == ";WOULD":
+            self.supposed |= bool(_UNREAL.match(self.text, end))
+            self.hedged |= bool(_BESIDE_A_FACT.search(self.text))
         elif cue == ";PLAN":
             self.planning = True
         elif cue == ";EQUALS":
             self.overrides = True
 
-    def _open_clause(self, cue: str) -> None:
+    def _open_clause(self, cue: str, end: int) -> None:
         # What follows from an "if" is only as sure as that is.
         follows_an_if = cue == "," and self.supposed and " ;IF " in self.text
-        self.hedged = cue == ";ALTHOUGH" or (cue == ";SO" and self.hedged) or follows_an_if
-        self.denial, self.supposed = "", False
+        self.conditional = follows_an_if or (cue == ";SO" and self.conditional)
+        # "May later merge" and "should slow down before turning" go on past the word of time.
+        goes_on = cue == ";THEN" and not self.text.endswith(", ;THEN", 0, end)
+        self.hedged = cue == ";ALTHOUGH" or (self.hedged and (cue == ";SO" or goes_on))
+        self.denial = ""
+        self.supposed &= cue in (";THEN", ";WHILE", ":") and " ;ADVICE " in self.text[:end]
         self.planning &= cue == ","
         if cue not in _PAUSES:
             self.concluded = cue == ";SO"
@@ -102,8 +115,11 @@ class Scope:
             # "The background shows a left turn" is not about the background.
             if self.subject in SURROUNDINGS and not text.endswith("BE", 0, start):
                 self.subject = "TARGET"
+        elif word == "i":
+            if self.subject == "OTHER" and not text.startswith(" SEE", end):
+                self.subject = "TARGET"
         elif word == "DISTANCE":
-            if text.endswith((",", ";AND"), 0, start):
+            if text.endswith((",", ";AND", ";BUT", "BEST"), 0, start):
                 self.subject = "TARGET"
         elif word == "IT" and text.endswith((" SEE", " ;THEN SCENERY"), 0, start):
             self.subject = "TARGET"

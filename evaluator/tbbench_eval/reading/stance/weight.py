@@ -29,7 +29,7 @@ _NO_SUBJECT = re.compile(r"(?:^|[,.;:]|;\w+) (?:(?:GO|IN|BE|[a-z]+) ){0,2}$")
 _PREDICATE = re.compile(
     r" BE (?!(?:\w+ ){0,3}(?:MAKE|SEE|BEST|FIT|ITS?|TARGET|VALUE|OPTION) |\W|$)"
 )
-_CONTRAST = re.compile(r" (?:;BUT|;SO|;BECAUSE|;WHICH|[.;])(?= )")
+_CONTRAST = re.compile(r" (?:;BUT|;SO|;BECAUSE|;WHICH|[.;]|, BE)(?= )")
 _ON_SCREEN = re.compile(
     r" (?:IMAGE|(?:EGO|REFERENCE) (?:POSS )?VIEW|(?:EGO|REFERENCE) POSS (?:LEFT|RIGHT)"
     r"|(?:VIEW OF|SEE FROM) (?:EGO|REFERENCE)|FROM (?:EGO|REFERENCE) POSS SIDE"
@@ -71,7 +71,12 @@ def is_weak(mention: Mention, text: str, asked: Asked, *, denied: bool) -> bool:
         # The question is about the end of the clip.
         is_past = " START " in before[-16:] and meaning.usual is not None
         is_ours = asked.task != SPATIAL.task or not asked.has_two_entities
-        return is_past or (not is_ours and _is_on_screen(mention, phrase, "REFERENCE"))
+        is_in_the_picture = text.startswith((" OF IMAGE ", " SIDE OF IMAGE "), mention.end)
+        return (
+            is_past
+            or is_in_the_picture
+            or (not is_ours and _is_on_screen(mention, phrase, "REFERENCE"))
+        )
     if len(meaning.possible) > 1 if denied else meaning.usual in UNEVENTFUL:
         returns = text.startswith((" RETURN", " MOVE BACK"), mention.start)
         lasts = " THROUGHOUT " in after[:40] + " " and " ;THEN " not in after

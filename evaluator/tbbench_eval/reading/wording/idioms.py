@@ -61,15 +61,27 @@ _DENIALS: _Idioms = {
             r"|IMAGE|images|video)|SEE ;NOT (?:TARGET|BOX)(?= \W)",
             ";REFUSAL",
         ),
+        (r" i (?:BE |DO )?CAN ;NOT(?! ;EXCLUDE| SEE (?:A |ITS )| help)", " i ;REFUSAL"),
+        (r" i (?:DO ;NOT (?:DO|receive|get)|(?:DO|received|got) ;NOT)(?= (?!SEE))", " i ;REFUSAL"),
+        (r"(TARGET (?:BE )?);NOT SEE(?= \W| TO me| IN (?:THE|this) IMAGE)", r"\1;REFUSAL"),
         (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
         (r";NOT LEAVE(?! TO)", "KEEP"),
+        (r"(KNOW .*;BUT) ;NOT THE", r"\1 ;REFUSAL"),
         (r"(^|[,.;-]|;CORRECTION) ;NOT(?= [,.-] | ;CORRECTION)", r"\1 ;CORRECTION"),
     ),
+    ";INTEND": ((";NOT ;INTEND", ";NOT"),),
+    "too": ((r"too (?:\w+ ){1,8}TO KNOW", ";REFUSAL"),),
     # Who cannot be exact may still answer.
     "EXACT": ((r";REFUSAL(?= (?:\w+ ){0,6}EXACT)", ";CAVEAT"), (" EXACT", "")),
     # "More left than right", "far from turning", "the curvature is zero", odds below one half.
     "more": ((r"more ((?:\w+ ){1,3})AS", r"\1;WITHOUT"),),
-    "DISTANCE": ((r"DISTANCE FROM(?= KEEP| GO| TURN| CHANGE| BE)", ";WITHOUT"),),
+    "DISTANCE": (
+        (
+            r"(?<!THE )DISTANCE FROM"
+            r"(?= (?:A )?(?:KEEP|GO|TURN|CHANGE|BE|SIMILAR|OPPOSITE|STRAIGHT|PERPENDICULAR|NUM))",
+            ";WITHOUT",
+        ),
+    ),
     "zero": (
         (r"BE zero(?! DEGREE)", "BE ;WRONG"),
         (r"zero (?=COMPONENT|TURN|LANE|CHANGE)", ";NOT "),
@@ -89,6 +101,11 @@ _CONCLUSIONS: _Idioms = {
         ),
     ),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
+    "still": (
+        (r"(^|[,;.]) still(?= ,)", r"\1 ;BUT"),
+        (r"(;ALTHOUGH .*) still", r"\1 ;BUT"),
+        (" still", ""),
+    ),
     "itself": ((r"(\w+) itself", r";BUT \1"),),
     ";ALTHOUGH": ((", ;ALTHOUGH ,", ";BUT"),),
     # "16 m in total", "..., making 18 m", and the last "=" of a calculation.
@@ -97,7 +114,8 @@ _CONCLUSIONS: _Idioms = {
         ("TOTAL", ";SO DISTANCE"),
     ),
     "all": ((r"(NUM\S+ METER) IN all(?= \W| $)", r";SO DISTANCE \1"),),
-    "MAKE": ((r", MAKE(?= NUM)", ", ;SO"),),
+    "GO": ((r"GO TO(?= NUM\S+ METER)", ";SO"),),
+    "MAKE": ((r"MAKE IT(?= NUM)", ";CORRECTION"), (r", MAKE(?= NUM)", ", ;SO")),
     "=": (
         (
             r"((?:TIMES|/|MINUS|-) (?:[^=;\s]+ ){1,9})=(?! \S+ (?:\w+ )?(?:TIMES|/|MINUS))",
@@ -107,17 +125,21 @@ _CONCLUSIONS: _Idioms = {
 }
 
 _SUPPOSITIONS: _Idioms = {
-    # The "would" of politeness supposes nothing.
+    # "Were it similar, I would" is an "if"; the "would" of politeness supposes nothing.
     ";WOULD": (
+        (r"^ (?:BE|DO|should)(?= (?:THE|ITS?|TARGET|REFERENCE|EGO) [^?]*$)", " ;IF"),
         (
             r" ;WOULD(?:(?<= i ;WOULD)|(?<=;ANSWER ;WOULD)|(?= BE (?:THE |my )?(?:BEST|;ANSWER)))",
             "",
         ),
     ),
     # "Will turn", "to determine the lane, ...", "for it to be opposite, ... would", "e.g., ...".
-    "WILL": ((r"WILL(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE| [a-z])", ";MAYBE"),),
-    "TO": ((r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot)", " ;PLAN"),),
-    "FOR": ((r"^ FOR(?= [^,]* TO [^,]*, .*;WOULD)", " ;IF"),),
+    "WILL": ((r"WILL(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE| FINISH| [a-z])", ";MAYBE"),),
+    "TO": (
+        (r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot)", " ;PLAN"),
+        (r"^ (?:IN order )?TO(?= (?:TURN|CHANGE|MAKE|GO|KEEP) [^,]*,)", " ;INTEND"),
+    ),
+    "FOR": ((r"^ FOR(?= [^,]*, .*;WOULD| .* i expect)", " ;IF"),),
     ";IF": ((";IF ,", ";IF"),),
     # "Between front and front left" is a choice; "over 14 but under 16" is a range.
     "BETWEEN": ((rf"(BETWEEN (?:(?!NUM|{_PARTY})\w+ ){{1,5}});AND", r"\1;OR"),),
@@ -126,13 +148,16 @@ _SUPPOSITIONS: _Idioms = {
 
 _SUBJECTS: _Idioms = {
     # "The sign", "the car we were following", "with bins at the side", "as the bus passes".
-    "SIGNAL": ((r"^ (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),),
+    "SIGNAL": (
+        (r"(SIGNAL (?:\w+ ){0,5})(?:says|reads|saying)", r"\1;ADVICE"),
+        (r"(?:^|(?<=[,;])) (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),
+    ),
     "CAR": ((r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),),
     "AS": (
         (r", AS (?:[a-z]+ ){1,2}(?=IN |TO )", ", OTHER "),
         (
             rf" AS(?= (?:THE |A )?(?:COLOR )?(?:{_PARTY}|IT|CAR|VEHICLE|SCENERY)"
-            r" (?:GO|MOVE|TURN|MAKE|PAST|CHANGE|KEEP|CROSS|DO|BE \w|[a-z]+s ))"
+            r" (?:GO|MOVE|TURN|MAKE|PAST|APPROACH|CHANGE|KEEP|CROSS|DO|BE \w|[a-z]+s ))"
             r"(?<!SAME AS)(?<!SAME LANE AS)(?<!SAME HEADING AS)",
             " ;WHILE",
         ),
@@ -162,6 +187,8 @@ _SUBJECTS: _Idioms = {
     # "Both cars", "appears to be located".
     "BOTH": ((r"BOTH (?:OTHER|TARGET BOTH)", "BOTH"),),
     "BE": ((r"BE (?:TO )?(?:BE )+", "BE "),),
+    # "It is our car that turns".
+    "that": ((rf"IT BE ((?:THE |A )?(?:{_PARTY}|VEHICLE)) that", r"\1"),),
 }
 
 _IDIOMS = _DIRECTIONS | _DENIALS | _CONCLUSIONS | _SUPPOSITIONS | _SUBJECTS

@@ -40,7 +40,8 @@ PARTIES = {
     "POSS": "'s",
     "THE": "the",
     "A": "a, an, any, some",
-    "OUR LANE": "one we're in, one we are in, lane we're in, lane we are in, in our path",
+    "OUR LANE": "one we're in, one we are in, lane we're in, lane we are in, in our path,"
+    "ego lane, host lane, ego vehicle lane",
 }
 
 CUES = {
@@ -68,17 +69,28 @@ CUES = {
     "looked like, seemed, one could argue, mistaken for, conceivably, i'd have said,"
     "i would have said, i took it for, i took it to, took it for, mistook, might seem, may seem,"
     "you might think, my first, at one point, only seem~, only appear~, only look~, make~ it seem,"
-    "make~ it look, make~ it appear, gives the impression, illusion",
+    "make~ it look, make~ it appear, gives the impression, illusion, some would say,"
+    "some might say, some say, many would say, many would pick, people say, people often say,"
+    "one might say, you might say, you said, you say, you suggested, you mentioned, you claim~,"
+    "previous answer, earlier answer, resembles a, supposedly, allegedly, naively, expected,"
+    "seemingly at first",
     ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
     "such as, as if, as though, let's consider, let me consider, hypothetically, watch for,"
     "watch out for, look out for, check for, check~ whether, had it, were it, had we, had the car,"
     "were we, should it, distinguish~, example, sample answer, format is, had there, should the,"
-    "by convention, by definition, in general, denote~",
+    "by convention, by definition, in general, denote~, for reference, for comparison",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
     "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
-    "before any",
+    "before any, room to, chance to, option of, option to, opportunity to, considers,"
+    "considering whether, hope~ to, threaten~ to, poised to, set to, wish~ to, contemplate~,"
+    "room for, space for, opportunity for, gap for, cue for",
+    ";ADVICE": "remember to, be sure to, make sure, please, advised to, advisable to, supposed to,"
+    "ought to, told to, says to, instructed to, one should, one must, should always, must always,"
+    "should be done, as a rule, rule of thumb, give me, send me, show me, would look like,"
+    "always watch, always check, always signal, be careful, take care, beware, you should always,"
+    "you must always, you should not, example of, expected format",
     ";WOULD": "would, require~, 'd",
-    ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact, still",
+    ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact",
     ";ALTHOUGH": "although, though, even though, despite, in spite of, even if, apart from,"
     "aside from, other than, except",
     ";WHILE": "as for, as to, while, whereas, whilst, meanwhile, when, where",
@@ -97,7 +109,9 @@ CUES = {
     "i'd estimate, i would estimate, more precisely, to be precise, specifically, i guess,"
     "i'd guess, i would guess, i reckon, i'd put, i would put, i put, round~ up to,"
     "round~ down to, round~ off to, rounded to, rounds to, rounding to, comes out at,"
-    "comes out to, comes out as, presumably, indicate, suggest",
+    "comes out to, comes out as, presumably, indicate, suggest, support~, point~ to a, add~ up to,"
+    "sum to, amount~ to, subtracting, subtract leaves, leaves us with, leaves me with, equate~ to,"
+    "translate~ to",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",
@@ -109,9 +123,10 @@ CUES = {
     "reexamine~, re check~, recheck~, recalculate~, re evaluate~, rethink~, hold on, hang on,"
     "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out,"
     "too much, too high, too low, too far, too short, too long, too little, too large, too big,"
-    "let's say, make it, seems off, overestimate~, underestimate~, on review, thinking again,"
+    "let's say, seems off, overestimate~, underestimate~, on review, thinking again,"
     "think~ about it, come to think of it, after all, then again, on the contrary,"
-    "second thoughts, double check~, quite the reverse, quite the opposite, quite the contrary",
+    "second thoughts, double check~, quite the reverse, quite the opposite, quite the contrary,"
+    "whoops, typo, amend~, rather, on checking, having checked, on reconsideration",
     ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
     "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
     "i misread, i misjudged, i misspoke, never mind, ignore that, i made a mistake,"
@@ -123,7 +138,9 @@ CUES = {
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
     "i'll pick, i'll choose, i will choose, go with, going with, settle on, opt for, stick with,"
     "best described as, lean~ toward, lean~ towards, my estimate, my guess, my choice, my pick,"
-    "best estimate, best guess, bottom line, tl ; dr, solution, 答 案, to sum it up",
+    "best estimate, best guess, bottom line, tl ; dr, solution, 答 案, to sum it up, rough guess,"
+    "my best bet, my call, my vote, settled on, settling on, went with, i vote, my money is on,"
+    "plump for",
     ";FINAL": "final answer, final choice, final estimate, final decision, final verdict,"
     "final option, final result, final conclusion",
     ";REFUSAL": "unclear, unknown, undetermined, indeterminate, insufficient, not enough, unsure,"
@@ -132,7 +149,9 @@ CUES = {
     "please upload, i decline, not clear, not obvious, not evident, toss up, could go either way,"
     "your guess is as good, no basis, too little evidence, too little information, please send,"
     "please supply, please share, please attach, stop~ me from, prevent~ me from, keep~ me from,"
-    "hides which",
+    "hides which, no estimate, no answer, out of sight, no frames, no picture, equally likely,"
+    "equally plausible, equally good, equally possible, i am stuck, i'm stuck, fifty fifty,"
+    "coin flip, anyone's guess, tell~ me nothing, say~ nothing, reveal~ nothing, tell~ us nothing",
     ";MAYBE ;BECAUSE": "only because, just because, merely because",
 }
 
@@ -148,7 +167,8 @@ GRAMMAR = {
     "analyze~, analyse~, confirm, verify, make out, describe, process, comply",
     "SEE": "see, sees, seen, visible, find, finds, detect~, observe~, access, show~, shown,"
     "locate, depict~, evident, observable, demonstrate~, display~, capture~, under way, underway,"
-    "in progress, taking place, happening, occurring",
+    "in progress, taking place, happening, occurring, scene features, clip features,"
+    "video features, document~, portray~, illustrate~, exhibit~, scene involves",
     "ARROW": "→, ⇒, ⟶, = >, - >, - - >, rightarrow",
     "THROUGHOUT": "throughout, whole time, entire time, whole clip, entire clip, all frames,"
     "every frame, from start to finish, from beginning to end, from start to end, all along,"
@@ -164,8 +184,10 @@ GRAMMAR = {
     "OPTION_LAST": "last option, last choice, last of the three, last of the four,"
     "last of the six, last one listed, final option listed",
     "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
-    "most plausible, most probable, appropriate, true, yes, selected, chosen, ✓, ✔, ✅",
-    "BEST OPTION": "right option, right choice, most likely option",
+    "most plausible, most probable, appropriate, true, yes, selected, chosen, ✓, ✔, ✅, ← correct,"
+    "< - correct, ( correct )",
+    "BEST OPTION": "right option, right choice, most likely option, right description,"
+    "right label, right call",
     "FIT": "fit~, agree~, holds up, match~, apply~, applicable, supported, the case",
     "TO": "to, toward, towards, into, onto, over to, off to",
     "TO RELATIVE": "relative to, with respect to, in relation to, compared to, compared with",
@@ -185,7 +207,8 @@ GRAMMAR = {
     "START": "initially, initial, at first, at the start, at the beginning, first, early, earlier,"
     "start~, begin~, began, originally, previously, first frame~, where it started,"
     "where we started, where it began, starting point, starting position",
-    "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~,final frame~",
+    "FINISH": "at the end, by the end, end, ends, ended, ending, finish~, last frame~,"
+    "final frame~, finally in, wind~ up",
     "MOMENT": "so far, briefly, for a while, yet to, frame~ NUMBER, image~ NUMBER, halfway,"
     "midway, at this point, momentarily, for a moment, two frames, three frames, four frames,"
     "few frames, first half, second half",
@@ -208,10 +231,16 @@ GRAMMAR = {
     "all of, or so, in turn, as well, maneuver~, manoeuvre~, hand, you asked, even, a lot of,"
     "lots of, plenty of, several, many, get back, odd, neatly, dead, squarely, firmly, cleanly,"
     "plainly, merely, at all, to be straight, get right back, doesn't hesitate to,"
-    "does not hesitate to, without hesitation, with no hesitation",
-    "FOLLOWED": "followed by",
+    "does not hesitate to, without hesitation, with no hesitation, waste~ no time, no mistaking,"
+    "no question, let's, sure enough, no denying, left hand traffic, right hand traffic,"
+    "left hand drive, right hand drive, set back, held back, similar looking, similar sized,"
+    "similarly sized, similarly colored, similarly coloured, if anything, we arrive at, we reach,"
+    "we obtain, we measure, we calculate, we compute, we count, we compare, we look, please note,"
+    "please keep in mind",
+    "FOLLOWED": "followed by, tailed by, trailed by, being followed by, being tailed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",
+    "FINISH CHANGE": "end~ up",
     "EXACT": "exact, exactly, precise, precisely, accurate, accurately, certain, certainty, sure,"
     "definitive, definitively, reliably, confidently",
     "BEFORE": "before",
@@ -220,8 +249,9 @@ GRAMMAR = {
 }
 
 ROAD = {
-    "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port",
-    "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side,starboard",
+    "LEFT": "left, leftward~, leftmost, lefthand, driver's side, driver side, port, far left",
+    "RIGHT": "right, rightward~, rightmost, righthand, passenger side, passenger's side,"
+    "starboard, far right",
     "FRONT": "front, frontal, fore, bow",
     "AHEAD": "ahead, up the road, further down the road, further along, in front, up ahead,"
     "out in front, further ahead, farther ahead, further up, farther up, further down,"
@@ -254,7 +284,8 @@ ROAD = {
     "filter lane, board",
     "PART": "bumper, wheel~, tire~, tyre~, door~, window, windshield, mirror, headlight~, lights,"
     "taillight~, tail light~, grille, end of, plate, lamp~, tail lamp~, headlamp~, bonnet, hood,"
-    "boot, trunk, nose to tail, brake light~, rear light~",
+    "boot, trunk, nose to tail, brake light~, rear light~, fender~, panel, seat~, engine, engined,"
+    "windscreen, axle, dent, windows, mirrors, bumpers, rim~",
     "TURN": "turn~, steer~, veer~, swing~, swung, curve~, bend~, bent, bear~, corner~, pivot~,"
     "rotate~, rotation, arc~, hook~, yaws, yawing, yawed, peel~ off, deviate~, deviation, round~,"
     "wheels around, wheeled, wheeling, crank~, twist~, sweep~ round, hander, curvature, yaw rate,"
@@ -271,12 +302,13 @@ ROAD = {
     "get~ over, got over, make~ its way, made its way, work~ its way, scoot~, sidestep~, jump~,"
     "slot~, tuck~, duck~, filter~, dive~, dove, barge~, squeeze~, nip~, wiggle~",
     "CHANGE": "change~, switch~, merge~, transition~, cut~, enter~, join~, swap~, migrate~, hop~,"
-    "end~ up, transfer~, relocate~, settle~ into, get~ into, got into, vary~, alter~",
-    "CROSS": "cross~, across, straddle~, crosswise, crossways",
+    "transfer~, relocate~, settle~ into, get~ into, got into, vary~, alter~",
+    "CROSS": "cross~, across, straddle~, crosswise, crossways, intersect~",
     "LEAVE": "leave~, exit~, depart~, departure, vacate~, abandon~, stray~, give~ up, gave up,"
     "quit~",
     "KEEP": "keep~, kept, stay~, remain~, maintain~, hold~, held, stick~, stuck, retain~,"
-    "preserve~, sustain~, adhere~, persist~, abide~, confine~, hug~, sticks to",
+    "preserve~, sustain~, adhere~, persist~, abide~, confine~, hug~, sticks to, recentre~,"
+    "recenter~",
     "RETURN": "return~",
     "SAME": "same, identical, shared, share~, common, matching",
     "STEADY": "constant, unchanged, steady, stable, fixed, consistent, unchanging, unaltered,"
@@ -310,11 +342,12 @@ ROAD = {
     "STILL": "stationary, stopped, standstill, motionless, at rest, parked, idle~, static, halted,"
     "immobile, stand~ still, stood still, stay~ still, remain~ still, sit~ still, sat still,"
     "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
-    "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on",
+    "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on,"
+    "remain~ where it, yet to move, yet to set off",
     "TURN LEFT": "wheels left",
     "TURN RIGHT": "wheels right",
     "UNUSED": "empty, vacant, unoccupied, closed, shut, blocked, illegal, prohibited, banned,"
-    "forbidden, dangerous, coming up, upcoming, imminent, widening",
+    "forbidden, dangerous, coming up, upcoming, imminent, widening, legal, lawful, reserved, free",
 }
 
 MEASURES = {
@@ -326,7 +359,7 @@ MEASURES = {
     "INCH": "inch, inches",
     "YARD": "yd~, yard~",
     "MILE": "mi, mile~",
-    "DEGREE": "°, º, ˚, deg, degs, degree~, 度",
+    "DEGREE": "°, º, ˚, deg, degs, degree~, 度, grad, grados, degrés, gradi",
     "RADIAN": "rad, rads, radian~",
     "PI": "π, pi",
     "PER": "per, each, every, between frames, between consecutive frames, apiece, an hour,a second",
@@ -349,11 +382,12 @@ MEASURES = {
     "above the road, celsius, fahrenheit, dash spacing, line spacing, marking spacing,"
     "pole spacing, lane spacing, of view",
     "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
-    "assumption, threshold, commonly, safe, recommended",
+    "assumption, threshold, commonly, safe, recommended, stopping distance, braking distance,"
+    "reaction distance, detection range, speed limit, legal minimum",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth, bias, skew",
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,"
-    "path length, spacing, arc length, headway",
+    "path length, spacing, arc length, headway, range is, range of, odometer, odometry, span of, ↔",
     "TOTAL": "total, in total, altogether, all told",
     "AWAY": "away, distant",
     "BETWEEN": "between",
@@ -361,7 +395,22 @@ MEASURES = {
     "DIFFERENCE": "difference, off by, misalign~, misalignment, diverge~, differ~, relative, diff,"
     "delta",
     "VALUE": "estimate~, estimation, value, result, response, output, position, relation,"
-    "relationship, action, measurement, figure, location, placement",
+    "relationship, action, measurement, figure, location, placement, guess, approximation, reading",
 }
 
 SYNONYMS = (PARTIES, CUES, GRAMMAR, ROAD, MEASURES)
+
+# No rule needs these, but unlike other words that the tables lack they bring in no new topic.
+_NEUTRAL = (
+    "this that these those what how them you him one ones two all more less most much such own off "
+    "out being itself themselves something anything thing like during among upon per via again too "
+    "some against amid outside beneath underneath wherever together alone anyway always indeed "
+    "whatsoever whatever entire whole soon today first last enough rather regardless "
+    "according thanks aside "
+    "clip video footage frames images sequence time evidence example instance case look looks "
+    "looking act process kind sort type class area region zone spot space place hemisphere octant "
+    "diagonal axis angle range order behavior behaviour pattern scenario situation event operation "
+    "configuration arrangement setup state status trip vector vectors facing traffic ground tarmac "
+    "asphalt good full decides decided chooses chose opts opted elects happens slow slows slowed"
+)
+NEUTRAL_WORDS = frozenset(_NEUTRAL.split())

@@ -15,7 +15,7 @@ from tbbench_eval.reading.mentions.rules.notation import (
 
 _ANY_CHANGE = "left_lane_change right_lane_change"
 _SHIFT = "(?:CHANGE|MOVE|TURN|CROSS|GO|MAKE(?= LANE TO))"
-_BEING_IN = "(?:(?:[,:]|IT|TARGET|BE|IN|GO|LANE|out|off|TO|REFERENCE POSS|ADJACENT) ){0,7}"
+_BEING_IN = "(?:(?:[,:]|CHANGE|IT|TARGET|BE|IN|GO|LANE|out|off|TO|REFERENCE POSS|ADJACENT) ){0,7}"
 
 RULES = (
     # "Its left indicator", "its lane change manoeuvre:", "a straight road".
@@ -29,6 +29,7 @@ RULES = (
         "no_change",
         r";NOT (?:LANE )?CHANGE(?= \W| $| \w+ LANE CHANGE)",
         r"LANE CHANGE (?::|BE) ;NOT(?= [.,]| $)",
+        rf"(?:MOVE|CHANGE|GO) (?:LANE )?;NOT (?:TO )?{SIDE} (?:LANE )?;OR (?:TO )?{SIDE}",
         LONE_NO,
     ),
     hinted(_ANY_CHANGE, rf"{EITHER_SIDE} (?:LANE )?CHANGE"),
@@ -77,6 +78,7 @@ RULES = (
     ),
     described(
         "no_change",
+        r"KEEP (?:IN |TO )?ITS(?= \W| $)",
         rf"KEEP {GAP}(?:LANE(?! CHANGE)|LINE)|FOLLOW {WHOSE}(?:STEADY )?LANE",
         r"LANE (?:(?:VALUE |[a-z]+ )?(?:KEEP |BE |: )*(?:SAME|STEADY)|KEEP|FOLLOW)",
         r"(?:SAME|STEADY|single) LANE(?! AS| TO)|(?:(?:GO )?IN|CENTER OF) ITS (?:STEADY )?LANE",
@@ -99,6 +101,8 @@ RULES = (
         r"MOVE (?:OVER|CROSS|PERPENDICULAR|COMPONENT)|CHANGE",
     ),
     named("{side}_lane_change", LONE_SIDE),
+    # The verb is left out, or comes later: "or rather, to the right lane".
+    described("{side}_lane_change", rf"(?:(?<=^ )|(?<=ION , )|(?<=ION ))TO {SIDE} LANE"),
     # Any verb that the vocabulary lacks, and then "into the left lane".
     hinted("{side}_lane_change", rf"[a-z]+ (?:OVER )?TO (?:LANE (?:IN|TO) )?{WHOSE}{SIDE}(?! OF)"),
 )

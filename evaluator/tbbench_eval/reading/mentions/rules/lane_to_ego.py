@@ -16,9 +16,12 @@ _ON_A_SIDE = "*front_{side}_lane {oncoming}"
 RULES = (
     # "Turns left", "its front bumper", "away from oncoming traffic", "from the left".
     ignored(
-        rf"(?:TURN|FACE) (?:TO )?{SIDE}|{SIDE} (?:TURN|SIGNAL|PART)",
+        rf"(?:TURN|FACE) (?:TO )?{SIDE}|{SIDE} (?:TURN|SIGNAL)",
         r"(?:FRONT|BACK) (?:PART|VIEW|OF(?! REFERENCE))",
         rf"(?:AWAY|DISTANCE) FROM (?:ONCOMING|OPPOSITE)|FROM {WHOSE}(?:FRONT )?{SIDE}",
+        rf"(?:ROAD|SCENERY) AHEAD|(?:SOMEONE|OTHER|STILL) LANE(?: (?:IN|TO) {WHOSE}{SIDE})?",
+        rf"AS (?:\w+ ){{1,2}}IN ITS {SIDE}|(?:FRONT |BACK )?{SIDE} PART|ONCOMING PART(?= [a-z;])",
+        rf"KEEP (?:TO )?{SIDE} SIDE OF",
     ),
     named(
         "front_{side}_lane",
@@ -36,7 +39,7 @@ RULES = (
         r"ONCOMING(?: traffic)?|OPPOSITE(?: SIDE| HEADING| OTHER| GO)?",
         r"(?:ANOTHER|DISTANCE) (?:HEADING|SIDE OF (?:ROAD|median|CENTER|double))",
         r"against (?:REFERENCE|OTHER|GO)|OTHER TO REFERENCE(?! POSS)",
-        rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN)|FACE) REFERENCE(?! POSS)",
+        rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN)|FACE) REFERENCE(?! POSS| LANE)",
     ),
     hinted("oncoming_traffic_lane", r"APPROACH REFERENCE(?! POSS)"),
     described(_ON_A_SIDE, rf"LANE (?:\w+ ){{0,2}}{SIDE} OF REFERENCE(?: POSS)?(?: LANE)?"),
@@ -51,6 +54,8 @@ RULES = (
         r"SAME (?:GO |OTHER |ITS )?LANE|(?:SAME )?REFERENCE (?:POSS )?(?:STEADY |GO )?LANE",
         r"LANE (?:(?:that )?REFERENCE BE|OF REFERENCE)",
         r"REFERENCE BE FOLLOW(?= \W| $)",
+        rf"(?:BOTH|REFERENCE ;AND TARGET|TARGET ;AND REFERENCE) "
+        rf"(?:BE |GO )*IN (?:{SIDE}|CENTER) LANE",
     ),
     described(_ON_A_SIDE, rf"{SIDE}(?: SIDE)?(?: LANE)?"),
     described(

@@ -51,13 +51,14 @@ RULES = (
     described(
         "similar",
         rf"1?\d{_DEGREES}|SAME|FOLLOW (?:REFERENCE|TARGET)",
+        rf"{HEADS} (?:HEADING|;WHILE|wherever) (?:that )?REFERENCE (?:DO|BE|{HEADS})",
         rf"HEADING (?:\w+ ){{0,3}}FIT|FIT {GAP}HEADING",
         rf"BOTH (?:BE )?{HEADS} "
         rf"(?:AWAY(?! FROM EACH)|FORWARD|NORTH|EAST|SOUTH|WEST|{SIDE}|(?:TO )?EGO)",
     ),
     hinted(
         "opposite",
-        _two_ways(("NORTH", "SOUTH"), ("EAST", "WEST"), ("LEFT", "RIGHT"), ("AWAY", "TO")),
+        _two_ways(("NORTH", "SOUTH"), ("EAST", "WEST"), ("LEFT", "RIGHT"), ("AWAY", "TO|EGO")),
     ),
     hinted(
         "perpendicular", _two_ways(("NORTH|SOUTH", "EAST|WEST"), (SIDE, "AWAY|FORWARD|STRAIGHT"))

@@ -1,6 +1,7 @@
 """The six sectors around the reference."""
 
 from tbbench_eval.reading.mentions.rules.notation import (
+    GAP,
     PARTY,
     SIDE,
     WHOSE,
@@ -16,6 +17,8 @@ RULES = (
     ignored(
         r"(?:FACE|TURN|HEADING(?<!SLIGHT HEADING)) (?:BE |TO |SLIGHT |STRAIGHT )*"
         rf"(?:{SIDE}|{_FORE}|BACK)(?! OF)(?: {SIDE})?",
+        rf"BOTH {GAP}IN {SIDE} (?:LANE|SIDE OF ROAD)",
+        rf"{SIDE} ;AND {SIDE}",
         r"(?:GO|MOVE) (?:FORWARD|BACK)(?! OF)",
         rf"(?:{_FORE} |BACK )?(?:{SIDE} )?(?:PART|FACE|SIGNAL)",
         r"(?:FRONT|BACK|FORWARD) (?:VIEW|HEADING BE|axis)",
@@ -23,6 +26,7 @@ RULES = (
     ),
     named("front_{side}", rf"{_FORE} (?:/ )?{SIDE}|{SIDE} {_FORE}"),
     named("back_{side}", rf"{_AFT} (?:/ )?{SIDE}|{SIDE} {_AFT}"),
+    named("back_{side}", rf"OVER {WHOSE}{SIDE} shoulder"),
     named("front", "(?:12|twelve) OCLOCK"),
     named("front_right", "(?:1|2|one|two) OCLOCK"),
     named("back_right", "(?:4|5|four|five) OCLOCK"),

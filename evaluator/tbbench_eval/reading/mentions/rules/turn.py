@@ -54,6 +54,8 @@ RULES = (
     hinted("left_turn", rf"(?:TURN {GAP})?ANTICLOCKWISE"),
     hinted("right_turn", rf"(?:TURN {GAP})?CLOCKWISE"),
     hinted("go_straight", r"STRAIGHT (?:[a-z]+ )?ROAD"),
+    # "Straight into the sun" may be how a turn ends.
+    hinted("go_straight", r"(?<=, )\w+ STRAIGHT(?= TO| CROSS)"),
     named("go_straight", r"(?:GO |KEEP |MOVE |HEADING |FORWARD )*STRAIGHT(?: AHEAD)?"),
     # "Holds its course", "the heading does not change".
     described(
