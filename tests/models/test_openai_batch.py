@@ -92,3 +92,15 @@ def test_results_of_something_else_are_refused(run, tmp_path):
     assert "did not ask" in run(flag, output, "--limit", 8).stderr
     assert "no Batch result" in run(flag, batch_files(tmp_path)[0], "--limit", 8).stderr
     assert not (tmp_path / "p[1].jsonl").exists()
+
+
+def test_results_in_another_encoding_are_refused_rather_than_garbled(run, tmp_path):
+    run("--openai-batch")
+    result = answered(next(iter(ROWS)))
+    result["response"]["body"] = completion("45°").body
+    (tmp_path / "ansi.jsonl").write_text(json.dumps(result, ensure_ascii=False), encoding="cp1252")
+    assert "save it as UTF-8" in run("--openai-batch-results", tmp_path / "ansi.jsonl").stderr
+
+
+def test_a_malformed_address_is_named(run):
+    assert "must look like" in run("--openai-batch", "--base-url", "http://[").stderr

@@ -1,11 +1,13 @@
 import base64
 import socket
+import threading
 import time
 
 import pytest
 
 from tbbench.errors import InputError
-from tbbench_models.backends import Request, open_backend
+from tbbench_models.backends import Reply, Request, open_backend
+from tbbench_models.backends.workers import ask_concurrently
 from tests.support.chat_server import Response, chat_server, completion
 from tests.support.datasets import jpeg
 
@@ -106,7 +108,7 @@ def test_a_hopeless_error_stops_at_once_and_hides_the_key(monkeypatch, status, m
     monkeypatch.setenv("OWN_KEY", KEY)
     refusal = Response(status, {"error": {"message": f"{message} {KEY}"}}, SOON)
     with chat_server(lambda call: refusal) as server:
-        backend = open_backend("m", server.url, "OWN_KEY", concurrency=2, retries=0)
+        backend = open_backend("m", server.url, "OWN_KEY", concurrency=2)
         with pytest.raises(InputError, match=rf"{message} \[key\]"):
             backend.ask([Request("q")] * 50)
     assert len(server.calls) <= 2
@@ -171,6 +173,8 @@ def test_a_closed_port_is_named():
         completion(),
         completion(None),
         completion("", finish_reason="length"),
+        completion("\n\n", finish_reason="length"),
+        completion("The car is", finish_reason="abort"),
         completion("", finish_reason="content_filter"),
     ],
 )
@@ -210,3 +214,51 @@ def test_parameters_that_a_reasoning_model_refuses_are_given_up():
     reply, calls = ask_once(reasoning_model, Request("q", max_tokens=50))
     assert reply.text == "A"
     assert calls[-1].body["max_completion_tokens"] == 50
+
+
+def test_threads_are_reused_and_end_with_the_job():
+    threads = set()
+
+    def ask(request):
+        threads.add(threading.current_thread())
+        return Reply(("A",))
+
+    assert len(list(ask_concurrently(ask, [Request("q")] * 50, 3))) == 50
+    assert len(threads) <= 3
+    for thread in threads:
+        thread.join(5)
+        assert not thread.is_alive()
+
+
+def test_a_rate_limit_that_mentions_the_key_is_no_wrong_key():
+    limited = Response(429, {"error": "Rate limit exceeded for this API key"})
+    reply, _ = ask_once(lambda call: limited, retries=0)
+    assert "status 429" in reply.error
+
+
+def test_a_dead_server_also_ends_a_series_of_small_jobs():
+    with chat_server(lambda call: Response(500)) as server:
+        backend = open_backend("m", server.url, concurrency=2, retries=0)
+        with pytest.raises(InputError, match="keeps failing"):
+            for _ in range(20):
+                backend.ask([Request("q")])
+
+
+@pytest.mark.parametrize("echo", ["ab/c+d=1234", r"ab\/c\u002Bd\u003d1234", "ab%2Fc%2Bd%3D1234"])
+def test_an_echoed_key_is_blanked_however_it_is_escaped(monkeypatch, echo):
+    monkeypatch.setenv("OWN_KEY", "ab/c+d=1234")
+    failure, _ = ask_once(lambda call: Response(400, echo.encode()), api_key_env="OWN_KEY")
+    answer, _ = ask_once(lambda call: echo, api_key_env="OWN_KEY")
+    assert (failure.error, answer.text) == ("status 400: [key]", "[key]")
+
+
+def test_a_placeholder_key_leaves_answers_alone(monkeypatch):
+    monkeypatch.setenv("OWN_KEY", "123")
+    reply, _ = ask_once(lambda call: "123 degrees", api_key_env="OWN_KEY")
+    assert reply.text == "123 degrees"
+
+
+def test_an_answer_is_not_lost_to_json_that_only_python_would_write():
+    body = completion("B \ud83d").body | {"usage": {"tokens_per_second": float("inf")}}
+    reply, _ = ask_once(lambda call: Response(200, body))
+    assert reply.text == "B ?"

@@ -1,13 +1,33 @@
 """The Chat Completions format, for servers and for Batch files."""
 
+import json
 from base64 import b64encode
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 
+from tbbench.errors import InputError
 from tbbench_models.backends.interface import Reply, Request
 
 CHAT_PATH = "/chat/completions"
+# Finish reasons that mean that the server broke off, whatever text there is.
+_BROKEN_OFF = ("error", "abort")
+
+
+def check_address(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not url.isprintable():
+        raise InputError("the server's address must look like http://localhost:8000/v1")
+    if "@" in parts.netloc or parts.query:
+        raise InputError(
+            "the server's address is stored with the results, so it may hold no password or "
+            "query; give the key with --api-key-env"
+        )
 
 
 def data_url(jpeg: bytes) -> str:
@@ -62,17 +82,19 @@ class _Completion(msgspec.Struct):
 def read_completion(response: str) -> Reply:
     """A refusal or a finished empty text is the model's answer; no text at all is a failure."""
     try:
-        choices = msgspec.json.decode(response, type=_Completion).choices
-    except msgspec.DecodeError:
+        # Unlike msgspec, `json` takes the NaN and the halved emoji that servers do send.
+        choices = msgspec.convert(json.loads(response), _Completion).choices
+    except (ValueError, RecursionError):
         choices = []
     if not choices:
         return Reply(error=f"the reply is no chat completion: {response}")
     texts = []
     for choice in choices:
         text, reason = choice.message.text, choice.finish_reason
-        if not text and reason == "length":
+        blank = not text or text.isspace()
+        if blank and reason == "length":
             return Reply(error="the model reached the token limit before it gave an answer")
-        if text is None or reason == "error" or (not text and reason == "content_filter"):
+        if text is None or reason in _BROKEN_OFF or (blank and reason == "content_filter"):
             return Reply(error=f"the server gave no answer (finish reason: {reason})")
-        texts.append(text)
+        texts.append(text.encode(errors="replace").decode())
     return Reply(tuple(texts), truncated=any(c.finish_reason == "length" for c in choices))

@@ -4,33 +4,46 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from functools import cache
+from typing import Any
 
 import openai
 
 from tbbench.errors import InputError
+from tbbench_models.backends.chat import check_address
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_]\w*")
 
 
 def open_client(
-    base_url: str | None, api_key_env: str | None, *, retries: int, timeout: float
+    base_url: str | None, api_key_env: str | None, **settings: Any
 ) -> tuple[openai.OpenAI, str | None]:
     """A client and its key. A named server gets nothing from the OPENAI_* variables."""
-    limits = openai.Timeout(timeout, connect=min(timeout, 10.0))
     if base_url is None:
         key = _read_key(api_key_env or "OPENAI_API_KEY")
-        client = openai.OpenAI(api_key=key, max_retries=retries, timeout=limits)
-        _check_address(str(client.base_url))
+        client = openai.OpenAI(api_key=key, **settings)
+        check_address(str(client.base_url))
         return client, key
-    _check_address(base_url)
+    check_address(base_url)
     server_key = _read_key(api_key_env) if api_key_env else None
     with _openai_variables_hidden():
         # The client insists on a key; requests leave the placeholder out.
-        client = openai.OpenAI(
-            api_key=server_key or "none", base_url=base_url, max_retries=retries, timeout=limits
-        )
+        client = openai.OpenAI(api_key=server_key or "none", base_url=base_url, **settings)
     return client, server_key
+
+
+def without_key(text: str, key: str | None) -> str:
+    """`text` with the key blanked, also where JSON or a URL has escaped its punctuation."""
+    return _spellings(key).sub("[key]", text) if key else text
+
+
+@cache
+def _spellings(key: str) -> re.Pattern[str]:
+    signs = (
+        sign if sign.isalnum() else rf"(?i:\\?{re.escape(sign)}|(?:%|\\u00){ord(sign):x})"
+        for sign in key
+    )
+    return re.compile("".join(signs))
 
 
 def _read_key(variable: str) -> str:
@@ -43,21 +56,6 @@ def _read_key(variable: str) -> str:
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"the key in {variable} holds a line break or a non-ASCII character")
     return key
-
-
-def _check_address(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or not url.isprintable():
-        raise InputError("the server's address must look like http://localhost:8000/v1")
-    if "@" in parts.netloc or parts.query:
-        raise InputError(
-            "the server's address is stored with the results, so it may hold no password or "
-            "query; give the key with --api-key-env"
-        )
 
 
 @contextmanager

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from queue import Empty, SimpleQueue
-from threading import Thread
+from typing import Any
 
 import msgspec
 import openai
@@ -14,17 +12,17 @@ from tbbench.command import notice
 from tbbench.errors import InputError
 from tbbench.tables import printable
 from tbbench_models.backends.chat import CHAT_PATH, chat_body, read_completion
-from tbbench_models.backends.credentials import open_client
+from tbbench_models.backends.credentials import open_client, without_key
 from tbbench_models.backends.interface import Backend, Identity, Reply, Request
+from tbbench_models.backends.workers import ask_concurrently
 
+_CONNECT_SECONDS = 10.0
 _ERROR_CHARACTERS = 400
-# Shorter keys are placeholders such as "EMPTY", which an answer may well contain.
-_SECRET_CHARACTERS = 12
-# How long a run that has to stop waits for the next of the answers that it has paid for.
-_DRAIN_SECONDS = 2.0
+# Stand-ins for a key, such as "EMPTY" or "123", which an answer may well contain.
+_PLACEHOLDER_KEY = re.compile(r"[A-Za-z]{1,8}|.{1,5}")
 _HOPELESS_STATUS = (401, 402, 403, 404, 405)
 # Gemini answers a wrong key with status 400, and OpenAI an empty account with 429.
-_HOPELESS_TEXT = re.compile(r"api[ _]key|insufficient_quota", re.IGNORECASE)
+_HOPELESS_TEXT = {400: re.compile(r"(?i)api[ _]key"), 429: re.compile("insufficient_quota")}
 _REFUSED_PARAMETER = re.compile(r"max_completion_tokens|temperature|seed|(?<!\\)\bn\b")
 
 
@@ -40,7 +38,11 @@ class ServerBackend(Backend):
         timeout: float,
     ) -> None:
         self._client, self._key = open_client(
-            base_url, api_key_env, retries=retries, timeout=timeout
+            base_url,
+            api_key_env,
+            max_retries=retries,
+            timeout=openai.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            http_client=openai.DefaultHttpxClient(event_hooks={"response": [_forbid_vain_retry]}),
         )
         self.identity = Identity(model, endpoint=str(self._client.base_url).rstrip("/"))
         self._concurrency = concurrency
@@ -49,39 +51,7 @@ class ServerBackend(Backend):
         self._outages_in_a_row = 0
 
     def stream(self, requests: Iterable[Request]) -> Iterator[tuple[int, Reply]]:
-        finished: SimpleQueue[tuple[int, Reply | Exception]] = SimpleQueue()
-        running = 0
-
-        def work(position: int, request: Request) -> None:
-            try:
-                finished.put((position, self._reply(request)))
-            except Exception as error:
-                finished.put((position, error))
-
-        def collect(until: int) -> Iterator[tuple[int, Reply]]:
-            nonlocal running
-            while running > until or not finished.empty():
-                position, outcome = finished.get()
-                running -= 1
-                if isinstance(outcome, Exception):
-                    raise outcome
-                yield position, outcome
-
-        self._outages_in_a_row = 0
-        try:
-            for job in enumerate(requests):
-                yield from collect(until=self._concurrency - 1)
-                running += 1
-                # Daemons, unlike an executor's threads, let Ctrl-C end a long wait at once.
-                Thread(target=work, args=job, daemon=True).start()
-            yield from collect(until=0)
-        except (InputError, KeyboardInterrupt):
-            with suppress(Empty):
-                for _ in range(running):
-                    position, outcome = finished.get(timeout=_DRAIN_SECONDS)
-                    if isinstance(outcome, Reply):
-                        yield position, outcome
-            raise
+        return ask_concurrently(self._reply, requests, self._concurrency)
 
     def _reply(self, request: Request) -> Reply:
         """Ask until there are enough samples: many servers give one, whatever `n` says."""
@@ -93,27 +63,23 @@ class ServerBackend(Backend):
                 return Reply(error=self._showable(reply.error))
             texts += reply.texts[:missing]
             truncated |= reply.truncated
-        if self._key and len(self._key) >= _SECRET_CHARACTERS:
-            texts = [text.replace(self._key, "[key]") for text in texts]
+        if self._key and not _PLACEHOLDER_KEY.fullmatch(self._key):
+            texts = [without_key(text, self._key) for text in texts]
         return Reply(tuple(texts), truncated=truncated)
 
     def _post(self, request: Request) -> Reply:
-        body = chat_body(self.identity.model, request, self._limit_name)
-        body = {name: value for name, value in body.items() if name not in self.refused_parameters}
+        content, parameters = self._encode(request)
         headers = {} if self._key else {"Authorization": openai.Omit()}
         try:
             # `chat.completions.create` would walk the body and build typed replies, slowly.
             response = self._client.post(
-                CHAT_PATH,
-                content=msgspec.json.encode(body),
-                cast_to=str,
-                options={"headers": headers},
+                CHAT_PATH, content=content, cast_to=str, options={"headers": headers}
             )
         except openai.APIStatusError as error:
             status, text = error.status_code, error.response.text
-            if status in _HOPELESS_STATUS or (status < 500 and _HOPELESS_TEXT.search(text)):
+            if _is_hopeless(status, text):
                 raise self._stop(f"refused the request with status {status}: {text}") from None
-            if status in (400, 422) and self._adapt(body, text):
+            if status in (400, 422) and self._adapt(parameters, text):
                 return self._post(request)
             fault = f"status {status}: {text}"
             return self._outage(fault) if status >= 500 or status == 429 else Reply(error=fault)
@@ -125,14 +91,20 @@ class ServerBackend(Backend):
         self._outages_in_a_row = 0
         return read_completion(response)
 
-    def _adapt(self, body: dict[str, object], complaint: str) -> bool:
+    def _encode(self, request: Request) -> tuple[bytes, set[str]]:
+        """The body and the names in it. Only the bytes are kept while the request is in flight."""
+        body = chat_body(self.identity.model, request, self._limit_name)
+        body = {name: value for name, value in body.items() if name not in self.refused_parameters}
+        return msgspec.json.encode(body), set(body)
+
+    def _adapt(self, parameters: set[str], complaint: str) -> bool:
         """Stop sending a parameter that the server complains of; reasoning models refuse some."""
         for name in _REFUSED_PARAMETER.findall(complaint):
             if name == "max_completion_tokens":
-                if "max_tokens" in body and "instead" in complaint:
+                if "max_tokens" in parameters and "instead" in complaint:
                     self._limit_name = name
                     return True
-            elif name in body:
+            elif name in parameters:
                 # `setdefault` is atomic, so one thread gives the notice.
                 if self.refused_parameters.setdefault(name, complaint) is complaint:
                     notice(f"{self.identity.model} refuses `{name}`, so its own default applies.")
@@ -150,6 +122,15 @@ class ServerBackend(Backend):
 
     def _showable(self, text: str) -> str:
         """Servers echo keys in their errors."""
-        return printable(text.replace(self._key, "[key]") if self._key else text)[
-            :_ERROR_CHARACTERS
-        ]
+        return printable(without_key(text, self._key))[:_ERROR_CHARACTERS]
+
+
+def _forbid_vain_retry(response: Any) -> None:
+    """The client would take an empty account for a rate limit, and wait."""
+    if response.status_code == 429 and _is_hopeless(429, response.read().decode(errors="replace")):
+        response.headers["x-should-retry"] = "false"
+
+
+def _is_hopeless(status: int, text: str) -> bool:
+    pattern = _HOPELESS_TEXT.get(status)
+    return status in _HOPELESS_STATUS or bool(pattern and pattern.search(text))

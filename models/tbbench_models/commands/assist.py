@@ -15,6 +15,7 @@ from tbbench_models.assistance.options import (
     method_options,
 )
 from tbbench_models.backends.options import ModelArguments, model_options
+from tbbench_models.lines import read_lines
 
 if TYPE_CHECKING:
     from tbbench_eval.rows import SplitRows
@@ -110,10 +111,7 @@ def command(
 
 
 def _read_script(path: Path) -> list[str]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: {error}") from error
+    lines = read_lines(path)
     steps = [" ".join(_LIST_MARK.sub("", line).split()) for line in lines if line.strip()]
     if not 0 < len(steps) <= _MAX_SCRIPT_STEPS:
         raise InputError(f"{path} must list 1 to {_MAX_SCRIPT_STEPS} steps, one on each line")

@@ -1,6 +1,7 @@
 """Files for OpenAI's Batch API: the open questions go out, and its results come back in."""
 
 import glob
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import groupby
@@ -14,7 +15,8 @@ from tbbench.errors import InputError
 from tbbench.files import replacing
 from tbbench.tables import printable
 from tbbench_models.backends import Identity, Reply
-from tbbench_models.backends.chat import CHAT_PATH, chat_body, read_completion
+from tbbench_models.backends.chat import CHAT_PATH, chat_body, check_address, read_completion
+from tbbench_models.lines import read_lines
 from tbbench_models.runner.journal import Journal
 from tbbench_models.runner.run import Run
 
@@ -33,7 +35,7 @@ class _Result(msgspec.Struct):
 
     @property
     def reply(self) -> Reply:
-        body = msgspec.json.encode(self.response.body if self.response else self.error).decode()
+        body = json.dumps(self.response.body if self.response else self.error)
         if self.response is None or self.response.status_code >= 300:
             return Reply(error=printable(body))
         return read_completion(body)
@@ -41,7 +43,9 @@ class _Result(msgspec.Struct):
 
 def identity(model: str, base_url: str | None) -> Identity:
     """As a live run would have it, so that either kind of run can finish the other."""
-    return Identity(model, endpoint=base_url or "https://api.openai.com/v1")
+    address = base_url or "https://api.openai.com/v1"
+    check_address(address)
+    return Identity(model, endpoint=address)
 
 
 def write_requests(run: Run, journal: Journal, max_bytes: int) -> list[Path]:
@@ -84,16 +88,13 @@ def read_results(run: Run, journal: Journal, paths: Sequence[Path]) -> None:
 
 
 def _results(path: Path, asked: set[str]) -> Iterator[_Result]:
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, start=1):
-            if not line.strip():
-                continue
-            try:
-                result = msgspec.json.decode(line, type=_Result)
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise InputError(f"{path}, line {number} is no Batch result: {error}") from error
-            if result.custom_id not in asked:
-                raise InputError(
-                    f"{path}, line {number}: this run did not ask {result.custom_id!r}"
-                )
-            yield result
+    for number, line in enumerate(read_lines(path), start=1):
+        if not line.strip():
+            continue
+        try:
+            result = msgspec.convert(json.loads(line), _Result)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}, line {number} is no Batch result: {error}") from error
+        if result.custom_id not in asked:
+            raise InputError(f"{path}, line {number}: this run did not ask {result.custom_id!r}")
+        yield result
