@@ -48,3 +48,12 @@ def test_a_foreign_or_newer_file_is_refused_and_kept(tmp_path):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer tbbench"):
         CachedBackend(Echo(), tmp_path / "newer").ask([Request("q")])
+
+
+def test_another_programs_database_is_refused_and_kept(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "mine.db")) as database:
+        database.execute("CREATE TABLE experiments (name)")
+    before = (tmp_path / "mine.db").read_bytes()
+    with pytest.raises(InputError, match="another program's"):
+        CachedBackend(Echo(), tmp_path / "mine.db").ask([Request("q")])
+    assert (tmp_path / "mine.db").read_bytes() == before

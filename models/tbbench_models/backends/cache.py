@@ -60,6 +60,9 @@ class CachedBackend(Backend):
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT_VERSION:
                     raise InputError(f"{self._path} was written by a newer tbbench; upgrade")
+                tables = database.execute("SELECT tbl_name FROM sqlite_master").fetchall()
+                if set(tables) - {("replies",)}:
+                    raise InputError(f"{self._path} is another program's database, not a cache")
                 if not version:
                     database.execute("CREATE TABLE IF NOT EXISTS replies (key PRIMARY KEY, reply)")
                     database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
