@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from tbbench.activity.hoi import candidate_pairs
 from tbbench.cli import main
 from tbbench_eval import evaluate
+from tbbench_eval.run_record import read_run_record
 from tests.support.activity import rows_of, write_activity_dataset
 from tests.support.chat_server import Response, chat_server
 from tests.support.runs import read_lines
@@ -255,3 +256,17 @@ def test_other_files_are_never_written_over(refine, video, tmp_path):
     (tmp_path / "out.jsonl").write_text("mine")
     assert "not an earlier refinement" in refine(scores, status=2).stderr
     assert (tmp_path / "out.jsonl").read_text() == "mine"
+
+
+def test_a_debate_with_a_failed_turn_pays_for_no_turn_twice(refine, video, server, tmp_path):
+    def b_is_down(call):
+        return Response(400) if call.body["model"] == "b" and "debater" in call.text else "0.9"
+
+    scores, arguments = {video[0]["id"]: {"ride": 0.5}}, [f"--debater=b,{server.url}", "--json"]
+    server.answer = b_is_down
+    first = refine(scores, "--no-spatial", *arguments, status=1)
+    assert "unfinished" in read_run_record(tmp_path / "out.jsonl").settings["note"]
+    server.answer = lambda call: "0.9"
+    second = refine(scores, "--no-spatial", *arguments)
+    assert "unfinished" not in read_run_record(tmp_path / "out.jsonl").settings["note"]
+    assert first["requests"] - first["failed_requests"] + second["requests"] == 2**2 + 1

@@ -15,6 +15,10 @@ from tbbench_models.backends.options import ModelArguments, model_options
 
 _AGENTS = ("common-sense", "spatial", "temporal")
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
+_NOTE = (
+    "Refinement lifts scores, which acts like a lower threshold: read these figures beside the "
+    "control that `tbbench refine` reports."
+)
 
 
 def _parse_weights(
@@ -127,14 +131,16 @@ def command(
         "unreadable_replies": panel.unreadable,
         "failed_requests": len(panel.failures),
     }
+    note = _NOTE
+    if panel.failures:
+        note += f" It is unfinished: {len(panel.failures):,} failed requests gave neutral scores."
     settings = {
         "debaters": [backend.identity.model for backend in models],
         "judge": panel.judge.identity.model if panel.judge else None,
         "weights": {name: own._asdict() for name, own in by_label_set.items()},
         "key_interval": key_interval,
         "top": top,
-        "note": "Refinement lifts scores, which acts like a lower threshold: read these figures "
-        "beside the control that `tbbench refine` reports.",
+        "note": note,
     }
     refinement.write(out, settings)
     report = RefinementReport(refinement, scoring["threshold"], asking)

@@ -1,7 +1,8 @@
 """Putting questions to several models: alone, or in the debate of the paper's Algorithm 1."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple, Never
 
@@ -15,6 +16,8 @@ from tbbench_models.refine.replies import own_answer, read_score
 NEUTRAL = 0.5
 # A local model that completes "Output:" gives its score at once.
 _SCORE_TOKENS = 8
+
+_DebatePrompt = Callable[[Question, Sequence[str]], str]
 
 
 class Verdict(NamedTuple):
@@ -49,17 +52,28 @@ class Panel:
 
     def _deliberate(self, questions: list[Question], progress: "tqdm[Never]") -> list[Verdict]:
         histories: list[list[str]] = [[] for _ in questions]
+        # A debate with a gap is not continued: once the gap is filled, the rest would be new.
+        broken: set[int] = set()
 
         def turn(
-            backend: Backend, speaker: str, texts: Iterable[str], completion: bool = False
+            backend: Backend, speaker: str, prompt: _DebatePrompt | None = None
         ) -> list[str | None]:
+            """Without a `prompt`, the speaker answers the bare question."""
             answers: list[str | None] = [None] * len(questions)
-            limit = self.max_tokens or (backend.local_limit(_SCORE_TOKENS) if completion else None)
-            requests = (Request(text, max_tokens=limit, completion=completion) for text in texts)
-            for at, reply in backend.stream(requests):
+            limit = self.max_tokens or (None if prompt else backend.local_limit(_SCORE_TOKENS))
+            texts = {
+                at: prompt(question, histories[at]) if prompt else question.text
+                for at, question in enumerate(questions)
+                if not (prompt and at in broken)
+            }
+            asked = list(texts)
+            requests = (Request(texts[at], max_tokens=limit, completion=not prompt) for at in asked)
+            for index, reply in backend.stream(requests):
+                at = asked[index]
                 progress.update()
                 if reply.error:
                     self.failures.append(reply.error)
+                    broken.add(at)
                 else:
                     # A completion runs on into inputs of its own.
                     answers[at] = own_answer(questions[at], reply.text)
@@ -68,21 +82,15 @@ class Panel:
 
         openings = []
         for opener, backend in enumerate(self.debaters, start=1):
-            texts = (question.text for question in questions)
-            answers = turn(backend, f"Debater {opener}", texts, completion=True)
-            openings.append(list(map(self._score, questions, answers)))
+            openings.append(list(map(self._score, questions, turn(backend, f"Debater {opener}"))))
             for other, rival in enumerate(self.debaters, start=1):
                 if self.judge and other != opener:
-                    turn(rival, f"Debater {other}", map(prompts.debater, questions, histories))
+                    turn(rival, f"Debater {other}", prompts.debater)
         means = [fmean(scores) for scores in zip(*openings, strict=True)]
         if self.judge is None:
             return list(map(Verdict, means, means))
-        summings_up = (
-            prompts.judge(question, history, len(self.debaters))
-            for question, history in zip(questions, histories, strict=True)
-        )
-        finals = map(self._score, questions, turn(self.judge, "Judge", summings_up))
-        return list(map(Verdict, means, finals))
+        verdicts = turn(self.judge, "Judge", partial(prompts.judge, debaters=len(self.debaters)))
+        return list(map(Verdict, means, map(self._score, questions, verdicts)))
 
     def _score(self, question: Question, answer: str | None) -> float:
         if answer is None:
