@@ -5,6 +5,7 @@ import pytest
 
 from tbbench.prompts import vpa
 from tbbench_eval import evaluate
+from tbbench_models.assistance import prompts
 from tbbench_models.backends import Request, open_backend
 from tests.support.activity import rows_of, write_activity_dataset
 from tests.support.assistance import embed_by_words, time_shown, write_clock_video
@@ -198,3 +199,9 @@ def test_unlabelled_rows_need_narrations_or_videos(dataset, server, tmp_path):
     words = ["--config", "lta", "--method", "socratic"]
     result = run_command(dataset, tmp_path / "p.jsonl", *words, server=server)
     assert "give --narrations or --videos" in result.stderr
+
+
+def test_other_wording_is_not_mixed_in(run, monkeypatch):
+    run("vpa", "--limit", 2)
+    monkeypatch.setattr(prompts, "CONTINUE", "Go on.")
+    assert "prompts was" in run("vpa", status=2).stderr

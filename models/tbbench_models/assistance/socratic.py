@@ -27,7 +27,7 @@ from tbbench_models.assistance.options import VCLM_FRAMES, MethodArguments
 from tbbench_models.assistance.video import VideoError
 from tbbench_models.backends import Backend, Reply, Request
 from tbbench_models.backends.endpoints import Endpoints
-from tbbench_models.runner.questions import Prompting
+from tbbench_models.runner.questions import Prompting, fingerprint
 
 # Room for the horizon's steps as sentences; a completion would run on to any limit.
 _ANSWER_TOKENS = {"vpa": 64, "lta": 400}
@@ -89,6 +89,7 @@ class SocraticQuestions:
             "examples_digest": self._bank.train.digest if self._bank else None,
             "context_tokens": self._arguments.context_tokens,
             "samples": self._samples,
+            "prompts": fingerprint(_wording()),
             **self._histories.settings,
         }
 
@@ -136,6 +137,18 @@ class SocraticQuestions:
         query = Example(goal, history, rows.column("group")[at])
         examples = self._bank.retrieve(query, self._arguments.examples) if self._bank else []
         return self._context.trim(examples, request)
+
+
+def _wording() -> list[str]:
+    """Every template, filled in with stand-ins."""
+    steps = ["step"]
+    return [
+        vpa.few_shot_prompt("goal", steps, [("goal", steps)]),
+        lta.few_shot_prompt(steps, [steps]),
+        prompts.CONTINUE,
+        prompts.NARRATE,
+        prompts.summarise("goal", steps),
+    ]
 
 
 def _check(rows: SplitRows, arguments: MethodArguments, prompting: Prompting) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -47,6 +47,10 @@ class Questioner(Protocol):
         """What to store of an answer."""
 
 
+def fingerprint(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
 def spread_frames(frames: Sequence[Frame], count: int | None) -> list[Frame]:
     """`count` evenly spaced frames that keep the clip's span; a single one is the last."""
     if count is None or count >= len(frames):
@@ -78,8 +82,8 @@ class BenchmarkQuestions:
         """A fingerprint of the wording, which another version of tbbench may change."""
         step = max(1, len(self._rows) // _PROMPTS_FINGERPRINTED)
         positions = range(0, len(self._rows), step)
-        wording = "\0".join(self._prompt(at, frames) for at in positions for frames in (0, 1, 8))
-        return {"prompts": hashlib.sha256(wording.encode()).hexdigest()[:16]}
+        wording = (self._prompt(at, frames) for at in positions for frames in (0, 1, 8))
+        return {"prompts": fingerprint(wording)}
 
     def requests(self, positions: Sequence[int]) -> Iterator[tuple[int, Request]]:
         prompting = self._prompting
