@@ -1,4 +1,5 @@
 import base64
+import gc
 import json
 import subprocess
 import sys
@@ -246,3 +247,24 @@ def test_a_killed_run_has_kept_its_answers_and_held_its_file(run, server, datase
     assert len(read_lines(out)) == 5
     assert run().exit_code == 0
     assert len(server.calls) == len(ROWS) + 1
+
+
+def test_a_file_saved_as_utf_16_is_kept_and_no_line_is_blamed(run, out):
+    run("--limit", 2)
+    out.write_bytes(content := out.read_text().encode("utf-16"))
+    assert "save the file as UTF-8" in run().stderr
+    assert out.read_bytes() == content
+
+
+@pytest.mark.parametrize("option", ["--timeout", "--temperature", "--openai-batch-mb"])
+@pytest.mark.parametrize("value", ["nan", "inf"])
+def test_numbers_must_be_finite(run, option, value):
+    assert f"Invalid value for '{option}'" in run(option, value).stderr
+
+
+def test_the_garbage_collector_is_on_while_asking_and_after_a_refusal(run, server, out):
+    server.answer = lambda call: str(gc.isenabled())
+    assert run("--blind", "--frames", 2).exit_code == 2
+    assert gc.isenabled()
+    run("--limit", 1)
+    assert read_lines(out)[0]["prediction"] == "True"

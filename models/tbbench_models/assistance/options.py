@@ -1,13 +1,12 @@
 """The command-line options of the Socratic and VCLM methods."""
 
-import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from tbbench_models.backends.endpoints import Endpoint, EndpointType
+from tbbench_models.options import Decorator, option_group
 
 METHODS = ("socratic", "vclm")
 VCLM_FRAMES = 8
@@ -27,7 +26,7 @@ class MethodArguments(NamedTuple):
     samples: int | None = None
 
 
-def method_options(*, online: bool) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def method_options(*, online: bool) -> Decorator:
     """Add `--method` and its companions; the command gets one `method: MethodArguments`."""
     defaults = MethodArguments()
     options = [
@@ -78,19 +77,11 @@ def method_options(*, online: bool) -> Callable[[Callable[..., Any]], Callable[.
                 help="Method: candidates for each row; 5 for lta and 1 for vpa by default.",
             ),
         ]
+    return option_group("method", options, MethodArguments._fields, _method_arguments)
 
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
-        def gather(*arguments: Any, **values: Any) -> Any:
-            given = {name: values.pop(name) for name in MethodArguments._fields if name in values}
-            method = MethodArguments(**given)
-            if method.method is None and method != defaults:
-                name = next(name for name in given if given[name] != getattr(defaults, name))
-                raise click.UsageError(f"--{name.replace('_', '-')} needs --method")
-            return function(*arguments, method=method, **values)
 
-        for add in reversed(options):
-            add(gather)
-        return gather
-
-    return decorate
+def _method_arguments(given: dict[str, Any]) -> MethodArguments:
+    changed = [name for name in given if given[name] != MethodArguments._field_defaults[name]]
+    if changed and given["method"] is None:
+        raise click.UsageError(f"--{changed[0].replace('_', '-')} needs --method")
+    return MethodArguments(**given)

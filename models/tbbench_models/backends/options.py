@@ -1,8 +1,6 @@
 """The command-line options that choose a back end."""
 
-import functools
 import json
-from collections.abc import Callable
 from typing import Any, TypedDict
 
 import click
@@ -12,6 +10,9 @@ from tbbench_models.backends.choose import (
     DEFAULT_RETRIES,
     DEFAULT_TIMEOUT_SECONDS,
 )
+from tbbench_models.options import Decorator, NumberRange, option_group
+
+_LONGEST_TIMEOUT_SECONDS = 86_400
 
 
 class ModelArguments(TypedDict):
@@ -38,50 +39,51 @@ def _parse_settings(
         raise click.BadParameter("write NAME=JSON, such as do_image_splitting=true") from error
 
 
-def model_options(
-    default_model: str | None = None, *, prefix: str = ""
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Add `--{prefix}model` and its companions; the command gets one `model: ModelArguments`."""
-
-    def option(flag: str, name: str | None = None, **settings: Any) -> Any:
-        return click.option(f"--{prefix}{flag}", name or flag.replace("-", "_"), **settings)
-
+def model_options(default_model: str | None = None) -> Decorator:
+    """Add `--model` and its companions; the command gets one `model: ModelArguments`."""
+    named: dict[str, Any] = {"default": default_model} if default_model else {"required": True}
     options = [
-        option(
-            "model",
+        click.option(
+            "--model",
             metavar="NAME",
             help="A Hugging Face model or folder, an OpenAI model, or a server's model.",
-            **({"default": default_model} if default_model else {"required": True}),
+            **named,
         ),
-        option("base-url", metavar="URL", help="An OpenAI-compatible server, ending in /v1."),
-        option("api-key-env", metavar="VARIABLE", help="The variable that holds the server's key."),
-        option(
-            "concurrency",
+        click.option(
+            "--base-url", metavar="URL", help="An OpenAI-compatible server, ending in /v1."
+        ),
+        click.option(
+            "--api-key-env", metavar="VARIABLE", help="The variable that holds the server's key."
+        ),
+        click.option(
+            "--concurrency",
             type=click.IntRange(1, 1000),
             default=DEFAULT_CONCURRENCY,
             help="Server: requests in flight.",
         ),
-        option(
-            "retries",
+        click.option(
+            "--retries",
             type=click.IntRange(0),
             default=DEFAULT_RETRIES,
             help="Server: further tries of a request.",
         ),
-        option(
-            "timeout",
-            type=click.FloatRange(0, min_open=True),
+        click.option(
+            "--timeout",
+            type=NumberRange(0, _LONGEST_TIMEOUT_SECONDS, min_open=True),
             default=DEFAULT_TIMEOUT_SECONDS,
             help="Server: seconds to wait for an answer.",
         ),
-        option("batch-size", type=click.IntRange(1), help="Local model: requests in a batch."),
-        option(
-            "dtype",
+        click.option(
+            "--batch-size", type=click.IntRange(1), help="Local model: requests in a batch."
+        ),
+        click.option(
+            "--dtype",
             type=click.Choice(["auto", "bfloat16", "float16", "float32"]),
             default="auto",
             help="Local model: precision.",
         ),
-        option(
-            "processor-option",
+        click.option(
+            "--processor-option",
             "processor_options",
             metavar="NAME=JSON",
             multiple=True,
@@ -89,15 +91,4 @@ def model_options(
             help="Local model: a setting of its image processor.",
         ),
     ]
-
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(function)
-        def gather(*arguments: Any, **values: Any) -> Any:
-            model = {name: values.pop(name) for name in ModelArguments.__annotations__}
-            return function(*arguments, model=model, **values)
-
-        for add in reversed(options):
-            add(gather)
-        return gather
-
-    return decorate
+    return option_group("model", options, ModelArguments.__annotations__, dict)

@@ -1,5 +1,6 @@
 """`tbbench run`: ask a model every question, and score it."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from tbbench.errors import InputError
 from tbbench_models.assistance.options import CACHE_FILE, MethodArguments, method_options
 from tbbench_models.backends.endpoints import Endpoints
 from tbbench_models.backends.options import ModelArguments, model_options
+from tbbench_models.options import NumberRange
 
 if TYPE_CHECKING:
     from tbbench_models.runner.run import Run
@@ -36,12 +38,12 @@ if TYPE_CHECKING:
 @click.option("--blind", is_flag=True, help="Show no pictures, as a control.")
 @click.option("--frames", type=click.IntRange(1), help="Show this many frames of a clip.")
 @click.option("--max-tokens", type=click.IntRange(1), help="The longest answer.")
-@click.option("--temperature", type=click.FloatRange(0, 2), default=0.0)
+@click.option("--temperature", type=NumberRange(0, 2), default=0.0)
 @method_options(online=False)
 @click.option("--openai-batch", is_flag=True, help="Write OpenAI Batch input files; ask nothing.")
 @click.option(
     "--openai-batch-mb",
-    type=click.FloatRange(0, 200, min_open=True),
+    type=NumberRange(0, 200, min_open=True),
     default=190.0,
     help="The largest Batch input file, in megabytes.",
 )
@@ -75,6 +77,11 @@ def command(
 
     Exits with status 1 when requests failed; the same command then asks only those again.
     """
+    # The collector would search the libraries' objects while they load, while requests wait, and
+    # at exit. It is off until they can be set aside.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
+
     from tbbench.dataset.reader import open_dataset
     from tbbench_eval.rows import SplitRows
     from tbbench_eval.submissions.metadata import TrainingSet, metadata_path, write_metadata
@@ -105,6 +112,8 @@ def command(
         questioner = socratic = SocraticQuestions(rows, method, prompting, backend, endpoints)
         prompting, examples = socratic.prompting, [*socratic.training_data]
     run = Run(identity, rows, questioner, prompting, limit)
+    gc.freeze()
+    gc.enable()
 
     with run.open(out, must_continue=bool(openai_batch_results)) as journal:
         write_metadata(

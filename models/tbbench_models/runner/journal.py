@@ -123,9 +123,9 @@ def _mend_and_read(path: Path, content: bytes) -> set[str]:
                 answered.add(decoder.decode(text).id)
         except (msgspec.DecodeError, UnicodeError) as error:
             if line.endswith(_LINE_ENDS) or not _LINE_START.startswith(line[: len(_LINE_START)]):
-                raise InputError(
-                    f"{path}, line {number} is damaged ({error}); delete the line to ask again"
-                ) from error
+                encoding = isinstance(error, UnicodeError)
+                cure = "save the file as UTF-8" if encoding else "delete the line to ask again"
+                raise InputError(f"{path}, line {number} is damaged ({error}); {cure}") from error
             os.truncate(path, len(content) - len(line))
             return answered
     if content and not content.endswith(_LINE_ENDS):
