@@ -131,6 +131,7 @@ def test_lta_draws_five_candidates_and_scores_the_best(run, server, dataset):
     ("name", "content"),
     [
         ("n.jsonl", '{"id": "ID", "narrations": ["A person sits", " A person\\nstirs"]}'),
+        ("n.csv", "id,narrations\nID,\"['A person sits', 'A person stirs']\"\n"),
         ("n.json", '{"ID": ["A person sits", "A person stirs"]}'),
         ("n.csv", '\ufeffid,narrations\r\nID,"A person sits\r\nA person stirs"\r\n'),
     ],
@@ -205,3 +206,12 @@ def test_other_wording_is_not_mixed_in(run, monkeypatch):
     run("vpa", "--limit", 2)
     monkeypatch.setattr(prompts, "CONTINUE", "Go on.")
     assert "prompts was" in run("vpa", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("", "is empty"), ("['sits' 'stirs']", "no list of narrations")]
+)
+def test_narrations_that_were_lost_on_export_are_refused(run, dataset, tmp_path, cell, message):
+    id_ = rows_of(dataset, "vpa", "test")[2]["id"]
+    (tmp_path / "n.csv").write_text(f"id,narrations\n{id_},{cell}\n")
+    assert message in run("vpa", "--narrations", tmp_path / "n.csv", status=2).stderr

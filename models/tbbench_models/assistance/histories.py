@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench.tables import printable
 from tbbench_eval.faults import Fault, list_faults
 from tbbench_eval.predictions import read_predictions
 from tbbench_eval.rows import SplitRows
@@ -90,12 +91,14 @@ class FileHistories(Histories):
                 found.faults.append(Fault("duplicate id", "", line, id_))
             try:
                 self._by_id[id_] = _narrations(value)
-            except msgspec.DecodeError as error:
-                found.faults.append(Fault("no list of narrations for", str(error), line, id_))
+            except (msgspec.DecodeError, RecursionError) as error:
+                found.faults.append(Fault("no list of narrations for", printable(error), line, id_))
         if found.faults:
             raise InputError("\n  ".join([f"{path} cannot be used:", *list_faults(found.faults)]))
         if self._by_id.keys().isdisjoint(rows.ids):
             raise InputError(f"{path} has no id of {rows.name}, such as {rows.ids[0]}")
+        if not any(self._by_id.values()):
+            raise InputError(f"every list of narrations in {path} is empty")
         content = msgspec.json.encode(self._by_id, order="sorted")
         self.settings = {
             "history": "file",
@@ -110,10 +113,19 @@ class FileHistories(Histories):
 
 
 def _narrations(value: object) -> list[str]:
-    """A list; a table's cell holds it as JSON, or with one narration on each line."""
-    if isinstance(value, str):
-        value = msgspec.json.decode(value) if value.lstrip().startswith("[") else value.splitlines()
-    return [" ".join(text.split()) for text in msgspec.convert(value, list[str]) if text.strip()]
+    texts = msgspec.convert(_cell(value) if isinstance(value, str) else value, list[str])
+    return [" ".join(words) for text in texts if (words := printable(text).split())]
+
+
+def _cell(text: str) -> object:
+    """A table holds a list as JSON, as pandas quotes it, or with one narration on each line."""
+    if not text.lstrip().startswith("["):
+        return text.splitlines()
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        # `ast.literal_eval` would join NumPy's ['a' 'b'] into one narration.
+        return msgspec.yaml.decode(text)
 
 
 class NarratedHistories(Histories):
