@@ -82,3 +82,13 @@ def test_the_most_confident_goal_is_taken_from_a_list_cut_short():
      {"user_goal": "They wanted to"""
     assert prompts.read_goal(reply) == "make soup"
     assert prompts.read_goal("To cook, I think.") is None
+
+
+def test_a_clip_is_decoded_and_narrated_once(tmp_path):
+    video = write_clock_video(tmp_path / "a.mp4", 6)
+    with chat_server(lambda call: f"Clip {len(server.calls)}") as server:
+        narrator = Narrator(open_backend("m", server.url, concurrency=1), SentenceEmbedder(), 1)
+        assert narrator.segments(video, [(0, 2), (2, 4)]) == ["Clip 1", "Clip 2"]
+        assert narrator.segments(video, [(2, 4), (4, 6)]) == ["Clip 2", "Clip 3"]
+        video.unlink()
+        assert narrator.segments(video, [(0, 2)]) == ["Clip 1"]

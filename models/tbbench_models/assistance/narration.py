@@ -1,7 +1,7 @@
 """A video's history as text: narrating clips, clustering the narrations, and summarising them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
 
@@ -53,6 +53,8 @@ class Narrator:
     # Narrations drawn for each clip of an unsegmented video.
     samples: int
     seed: int = 0
+    # The rows of a video share most clips, and decoding those again would outlast the asking.
+    _drawn: dict[tuple[Path, Span, int], list[str]] = field(default_factory=dict, init=False)
 
     def segments(self, video: Path, spans: Sequence[Span]) -> list[str]:
         """One narration for each known action."""
@@ -72,6 +74,12 @@ class Narrator:
         return history
 
     def _draw(self, video: Path, spans: Sequence[Span], samples: int) -> list[list[str]]:
+        if new := [span for span in spans if (video, span, samples) not in self._drawn]:
+            keys = ((video, span, samples) for span in new)
+            self._drawn.update(zip(keys, self._ask(video, new, samples), strict=True))
+        return [self._drawn[video, span, samples] for span in spans]
+
+    def _ask(self, video: Path, spans: Sequence[Span], samples: int) -> list[list[str]]:
         times = [evenly_spaced(*span, FRAMES_PER_CLIP) or [span[0]] for span in spans]
         pictures = read_frames(video, (time for clip in times for time in clip))
         requests = (
