@@ -93,6 +93,7 @@ def test_two_more_steps_than_the_script_has_end_it(assist, episode):
     [
         ("Serve the latte", True),
         ("Done!", True),
+        ("You're done! Have a sip", True),
         ("The task is complete.", True),
         ("finish the foam", False),
         ("reserve some milk", False),

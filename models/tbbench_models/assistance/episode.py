@@ -17,7 +17,7 @@ SPARE_STEPS = 2
 _DONE_STEP = re.compile(
     rf"{re.escape(END)}|(?:a person )?(?:serves?|enjoys?)\b|"
     r"(?:(?:the )?(?:task|activity)(?: is)? |you are |you're |all )?"
-    r"(?:done|end|finish(?:ed)?|completed?)\W*$",
+    r"(?:done|end|finish(?:ed)?|completed?)(?:[.!]|\W*$)",
     re.IGNORECASE,
 )
 _KEYS = {"d": Mark.DONE, "r": Mark.REDUNDANT, "f": Mark.INFEASIBLE, "i": Mark.IRRELEVANT}
