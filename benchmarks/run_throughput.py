@@ -1,6 +1,6 @@
 """How near `tbbench run` comes to the rate that its concurrency allows, at 200 ms latency.
 
-    python -m benchmarks.run_throughput [--per-task 250] [--concurrency 8 32]
+    python -m benchmarks.run_throughput [--per-task 250] [--concurrency 8 16 32 64]
 
 The rows have TB-Bench's mix of 1 and 8 frames, of about 90 KB each. "Asking" runs from the first
 request to the last reply; "whole" adds start-up and scoring. The baseline is the usual script: a
@@ -75,7 +75,7 @@ def children_cpu() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--per-task", type=int, default=250)
-    parser.add_argument("--concurrency", type=int, nargs="+", default=[8, 32])
+    parser.add_argument("--concurrency", type=int, nargs="+", default=[8, 16, 32, 64])
     arguments = parser.parse_args()
     results = []
     with tempfile.TemporaryDirectory() as scratch:
