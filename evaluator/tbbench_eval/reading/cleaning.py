@@ -65,6 +65,8 @@ def closing_answer(reply: str) -> str:
 # Stands on either side of words that are in bold within a sentence.
 STRESS = "\x01"
 
+# A hyphen before a number is a minus after these, and a dash after other words.
+_AFTER_GRAMMAR = "|".join(f"(?<={word} -)" for word in ("is", "from", "of", "about", "ly"))
 # By the sign that calls for them. \0 is the slot of a number, and none may be dropped.
 _MARKUP = {
     "’": (("’", "'"),),
@@ -83,7 +85,7 @@ _MARKUP = {
         (r"</?(?:b|i|u|em|strong|code|span)>", ""),
         (r"<[/A-Za-z|][A-Za-z_|/]{1,30}>", "\n"),
     ),
-    "-\0": ((r"-(?=\0)(?:(?<=is -)|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
+    "-\0": ((rf"-(?=\0)(?:{_AFTER_GRAMMAR}|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
     "`": ((r"```[a-z]*", "\n"),),
     "~": ((r"~~([^~\n]{1,80})~~", r"\1, scratch that,"), (r"\0 ?~ ?(?=\0)", "\0-")),
     ":": (

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from tbbench.tasks import ANGLE_TOLERANCE_DEGREES, DISTANCE_TOLERANCE, EGO_TRAVERSE, STANDING_METERS
-from tbbench_eval.reading.account import Account, Placed
+from tbbench_eval.reading.account import Account
+from tbbench_eval.reading.account.ledger import Placed
 from tbbench_eval.reading.digits import SLOT, parsed, unmasked
 from tbbench_eval.reading.mentions.meanings import Labels, Quantity, Term
 from tbbench_eval.reading.question import Asked
@@ -141,6 +142,8 @@ def _number(account: Account, asked: Asked, numbers: list[str]) -> _Decision:
     if quantity.high:
         low, high = _ends(quantity, numbers, basis.first_number)
         value = (low + high) / 2
+    if quantity.is_either and high - low > 1:  # "12 or 13" is a range, "12 or 15" two answers.
+        return None, "several_answers", basis
     if not (abs(value) <= 360 if asked.unit == "degrees" else 0 <= value < math.inf):
         return None, "out_of_range", basis
     if quantity.is_bound or (quantity.high and _is_too_wide(low, high, asked)):

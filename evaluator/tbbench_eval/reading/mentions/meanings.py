@@ -35,12 +35,13 @@ class Term(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """A sum of terms in the unit asked for, up to a second sum for a range."""
+    """A sum of terms in the unit asked for, up to a second sum for a range or an "or"."""
 
     low: tuple[Term, ...]
     high: tuple[Term, ...] = ()
     converted: bool = False
     is_bound: bool = False
+    is_either: bool = False
 
     @property
     def is_exact(self) -> bool:

@@ -30,8 +30,8 @@ _QUANTITY = re.compile(
     r"(?P<low>(?:NUM\S+ )?PI|NUM\S+)(?: / (?P<divisor>NUM\S+))?"
     rf"(?: (?:- )?(?P<unit>{_UNIT}))?(?P<half> ;AND (?:A )?NUM=0.5(?! METER))?"
     # The end of a range, a margin, or the inches after the feet.
-    r"(?: (?:(?P<to>TO |- |(?(between);AND |TO ))|(?P<margin>MARGIN )"
-    r"|(?:;AND )?(?=\S+ (?:INCH|CENTI)))"
+    r"(?: (?:(?P<to>TO |- |(?P<either>(?(unit)(?!)|;OR ))|(?(between);AND |TO ))"
+    r"|(?P<margin>MARGIN )|(?:;AND )?(?=\S+ (?:INCH|CENTI)))"
     rf"(?P<high>NUM\S+)(?: (?:- )?(?P<high_unit>{_UNIT}))?)?(?= )"
 )
 _UNIT_IN_KEY = re.compile(r" (\w+) (?:\) )?(?::|BE|=) $")
@@ -63,7 +63,8 @@ def quantity_mentions(text: str, asked: Asked) -> list[Mention]:
         strength = relevance(before, after, asked)
         if strength is None:
             continue
-        quantity = Quantity(*_sums(found, factors, unit), factors[unit] != 1)
+        low, high = _sums(found, factors, unit)
+        quantity = Quantity(low, high, factors[unit] != 1, is_either=bool(found["either"]))
         if is_bound(before, after):
             quantity, strength = quantity._replace(is_bound=True), Strength.HINTED
         mentions.append(Mention(found.start(), found.end(), quantity, strength))

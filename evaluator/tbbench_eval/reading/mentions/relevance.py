@@ -15,7 +15,7 @@ _CLAUSE_END = re.compile(r" (?:[,.;(]|;\w+)(?= )")
 # Where a number can be the answer without a unit: "so 12.", "the distance is 12", "it is 12 away".
 _BARE_BEFORE = re.compile(
     r"(?:^|;(?!AND)\w*(?: [:,-])?|(?:^| d| θ| theta|NUM\S+|\)) ="
-    r"|NEARLY|GO|,|NUM\S+ \.|(?:DISTANCE|ANGLE) -"
+    r"|NEARLY|GO|,|NUM\S+ \.|(?:DISTANCE|ANGLE)(?: -)?"
     r"|(?:DISTANCE|ANGLE|DIFFERENCE|VALUE|HEADING|;ANSWER|;FINAL|METER|DEGREE)"
     r"\b.*(?:BE|[:=]|OF|AS|IN)"
     r"|(?:IT|TARGET|REFERENCE) (?:\) )?(?:BE|[:=]|IN|BE IN)) $"
@@ -62,7 +62,9 @@ _COMPARES = re.compile(
 _TO_A_THIRD = re.compile(
     r" (?:AWAY )?(?:FROM|BEHIND|AHEAD OF|PAST|short OF) (?:[a-z]+ )?(?:LINE|ROAD|SIGNAL)"
 )
-_SIDEWAYS = re.compile(r" COMPONENT | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) ")
+_SIDEWAYS = re.compile(
+    r" (?:COMPONENT|PERPENDICULAR) | (?:TO|IN) (?:ITS |\w+ POSS )?(?:LEFT|RIGHT|SIDE) "
+)
 _OF_THE_PAIR = re.compile(r" (?:DISTANCE|BETWEEN|DIFFERENCE|RELATIVE|EACHOTHER|VALUE|ANGLE) ")
 # For a traverse: the gap that is kept, a leg of the way, and how far off something else is.
 _HEADWAY = re.compile(

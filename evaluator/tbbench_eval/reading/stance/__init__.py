@@ -32,7 +32,9 @@ _SUPPOSED_AFTER = re.compile(
     r"(?: [):-]| OPTION| IT| [a-z]+){0,3} (?:;WOULD|means|implies|involves|refers|needs"
     r"|(?:BE|occurs|happens) ;WHILE(?! TARGET| IT| i ))|(?: \))? \?(?! BEST)"
     # "The left lane is closed", "a left turn is allowed", "the lane change is the taxi's".
-    r"|(?: IN)? BE (?:TARGET BOTH )?(?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)| ;NOT [a-z]+ \."
+    r"| UNUSED|(?: IN)? BE (?:TARGET BOTH )?(?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)"
+    # "The left turn never comes", "it turned left before the clip".
+    r"| ;NOT (?:[a-z]+|GO) [,.]"
     r"|(?: \w+)? ;THEN (?:clip|video|footage|sequence)"
 )
 
@@ -53,7 +55,7 @@ def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
     events += _turns(text, scope.position, len(text))
     if not groups and _NO_ANSWER.search(text):
         events.append(Turn.REFUSAL)
-    is_sequence = bool(groups and SEQUENCE.search(text)) or (len(groups) > 1 and " ;AND " in text)
+    is_sequence = bool(events and SEQUENCE.search(text)) or (len(events) > 1 and " ;AND " in text)
     return Sentence(tuple(events), antecedent_in(text, antecedent), is_sequence)
 
 
@@ -87,20 +89,23 @@ def _claims(group: list[Mention], scope: Scope, asked: Asked, *, is_last: bool) 
 
     has_letter = any(mention.is_letter for mention in mentions)
     stands_out = shared.rank >= Rank.ALONE and not shared.opens_prose
-    is_option = stands_out or (scope.concluded and text[start:end] in _OPTION_NAMES)
+    is_bare = text[start:end] in _OPTION_NAMES
+    is_offered = scope.concluded or (scope.hedged and text[end:] in (" ", " . "))
+    is_option = stands_out or (is_bare and is_offered)
     is_whole = denied or has_letter or (is_option and is_only)
     is_vouched_for = has_letter or (asked.unit and stands_out and shared.rank >= Rank.ANSWER)
     claims: list[Claim] = []
     for mention in mentions:
         overrides = shared.overrides and not claims
         is_result = bool(asked.unit) and overrides and scope.concluded
+        is_named = mention.strength == Strength.NAMED or is_result or (is_bare and is_whole)
         loose = not is_vouched_for and footings[mention] == Footing.LOOSE
         weak = loose or (not is_vouched_for and is_weak(mention, text, asked, denied=denied))
         claim = shared._replace(
             meaning=_by_itself(mention.meaning) if is_whole else mention.meaning,
             rank=Rank.WEAK if weak else shared.rank,
             overrides=overrides,
-            named=shared.named and (mention.strength == Strength.NAMED or is_result),
+            named=shared.named and is_named,
             loose=loose,
         )
         claims.append(claim)

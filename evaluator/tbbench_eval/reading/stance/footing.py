@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tbbench.tasks import TASKS
 from tbbench_eval.reading.mentions.meanings import Labels, Mention, Strength
 from tbbench_eval.reading.question import Asked
-from tbbench_eval.reading.wording.vocabulary import NEUTRAL_WORDS
+from tbbench_eval.reading.wording.vocabulary.grammar import NEUTRAL_WORDS
 
 
 class Footing(IntEnum):
@@ -45,6 +45,8 @@ def footing_of(mention: Mention, subject: str, text: str, asked: Asked) -> Footi
     if (text.isupper() and not is_of_a_thing) or mention.is_letter or asked.task not in TASKS:
         return Footing.FIRM
     clause = _clause_around(mention, text)
+    if not is_of_a_thing and not any(map(str.islower, (*clause.lead, *clause.tail))):
+        return Footing.FIRM
     is_label = isinstance(mention.meaning, Labels)
     doubts = is_of_a_thing + _is_governed(clause) + _is_tied_to_a_thing(clause)
     is_anchored = any(map(_ANCHORS.intersection, clause))
@@ -85,6 +87,7 @@ def _is_unknown(word: str) -> bool:
 def _is_reported(clause: _Clause, mention: Mention) -> bool:
     """As in "the evidence favours front left" and "the trip totals 9 m": a verb, then an answer."""
     is_in_full = mention.strength == Strength.NAMED or not isinstance(mention.meaning, Labels)
+    is_in_full |= clause.mention in (["FRONT"], ["BACK"])
     follows_a_verb = bool(clause.lead) and _is_unknown(clause.lead[-1])
     return is_in_full and follows_a_verb and not any(map(_is_unknown, clause.tail))
 
@@ -107,6 +110,8 @@ def _is_tied_to_a_thing(clause: _Clause) -> bool:
 def _describes_a_noun(clause: _Clause) -> bool:
     """As in "a straight roofline" and "the left-turn queue"."""
     lead, mention, tail = clause
+    if lead[-2:] == ["REFERENCE", "POSS"]:  # Whatever is on its left, that is a direction.
+        return False
     if not tail or mention[-1] in ("LANE", "HEADING") or not _is_unknown(tail[0]):
         return False
     if len(mention) > 1:  # A verb may follow: "a left turn unfolds".

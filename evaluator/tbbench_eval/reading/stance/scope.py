@@ -10,7 +10,7 @@ _CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|i|{'|'.join(sorted(PARTIE
 # "Would have merged", "would be safest to merge".
 _UNREAL = re.compile(r" (?:DO (?!TO|.*NUM)|BE (?:[a-z]+|BEST|USUAL) (?:FOR|TO) |pick |choose )")
 # "It is behind, and would be ahead after passing", "that would be 28 m; it is 13 m".
-_BESIDE_A_FACT = re.compile(r" ;AND ;WOULD | ;WOULD .* (?:;|;BUT) ")
+_BESIDE_A_FACT = re.compile(r" ;(?:AND|BUT) ;WOULD | ;WOULD .* (?:;|;BUT) ")
 _PAUSES = frozenset(",:()-")
 _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(

@@ -42,9 +42,10 @@ _DIRECTIONS: _Idioms = {
     "FOLLOWED": ((f"FOLLOWED{_PARTY_NEXT}", "LEAD"), ("FOLLOWED", ";THEN")),
     "BEFORE": ((rf"(BE|GO) BEFORE{_PARTY_NEXT}", r"\1 AHEAD OF"), ("BEFORE", ";THEN")),
     "AFTER": ((rf"(BE|GO) AFTER{_PARTY_NEXT}", r"\1 BEHIND"), ("AFTER", ";THEN")),
-    # "Opposite the bakery", "follows in its tracks", "left lane → right lane".
+    # "Opposite the bakery", "follows in its tracks", "is leading us", "left lane → right lane".
     "OPPOSITE": ((r"OPPOSITE(?= (?:THE|A) (?:[a-z]|SCENERY))", "PAST"),),
     "FOLLOW": ((r"FOLLOW IN (?:ITS|\w+ POSS) (?:PART )?(?:tracks|BACK|HEADING)", "FOLLOW IT"),),
+    "ANOTHER": ((f"(BE|one) ANOTHER{_PARTY_NEXT}", r"\1 LEAD"),),
     "ARROW": (
         (rf"({_PLACE}(?: LANE)?) ARROW(?= \w+ LANE| {_PLACE})", r"MOVE FROM \1 TO"),
         ("ARROW", ";SO"),
@@ -152,7 +153,10 @@ _SUBJECTS: _Idioms = {
         (r"(SIGNAL (?:\w+ ){0,5})(?:says|reads|saying)", r"\1;ADVICE"),
         (r"(?:^|(?<=[,;])) (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),
     ),
-    "CAR": ((r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),),
+    "CAR": (
+        (r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),
+        (r"(REFERENCE|EGO|OTHER) POSS CAR", r"\1"),
+    ),
     "AS": (
         (r", AS (?:[a-z]+ ){1,2}(?=IN |TO )", ", OTHER "),
         (
@@ -168,8 +172,10 @@ _SUBJECTS: _Idioms = {
         (rf"^ A {_UNKNOWN_SUBJECT}", " THING "),
     ),
     "THE": ((rf"^ THE {_UNKNOWN_SUBJECT}", " THING "),),
-    # "Behind a van that is", "oncoming traffic passes", "the camera-facing car", "the marked SUV".
+    # "The van turns and Entity #1 does not", "behind a van that is", "oncoming traffic passes",
+    # "the camera-facing car", "the marked SUV".
     "VEHICLE": (
+        (r"^ THE (?:COLOR )?VEHICLE(?= (?:\w+ )+(?:, )?;(?:AND|WHILE|BUT|) TARGET )", " OTHER"),
         (r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
     ),
     "ONCOMING": (

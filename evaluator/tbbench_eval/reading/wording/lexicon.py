@@ -7,6 +7,7 @@ from itertools import product
 from string import ascii_uppercase
 from typing import Any
 
+from tbbench.tasks import LANE_CHANGE, OTHER_TURN
 from tbbench_eval.reading.cleaning import without_markup
 from tbbench_eval.reading.digits import SLOT
 from tbbench_eval.reading.question import Asked
@@ -59,6 +60,8 @@ def _roles(asked: Asked) -> dict[str, str]:
     references = ("ENTITY2", "EGO") if asked.reference == "ANY" else (asked.reference,)
     roles = {"ENTITY1": "OTHER", "ENTITY2": "OTHER"} | dict.fromkeys(references, "REFERENCE")
     roles[asked.target] = "TARGET"
+    is_about_one = asked.task in (LANE_CHANGE.task, OTHER_TURN.task) or asked.target == "EGO"
+    roles["PAIR"] = "OTHER" if is_about_one else "TARGET BOTH"
     roles["OUR"] = f"{roles.get('EGO', 'EGO')} POSS"
     roles["OUR LANE"] = f"{roles['OUR']} LANE"
     roles["YOUR"] = "REFERENCE POSS" if asked.has_two_entities else roles["OUR"]

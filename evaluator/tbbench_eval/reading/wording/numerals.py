@@ -14,11 +14,11 @@ _VALUES = {
     **dict(zip(_TENS.split(), range(20, 101, 10), strict=True)),
     "dozen": 12,
 }
-_WORDS = frozenset((*_VALUES, "half", "quarter"))
+_WORDS = frozenset((*_VALUES, "half"))
 _WORD = f"(?:{'|'.join(_VALUES)})(?= )"
 # The vocabulary has made FACE of "point".
 _NUMERAL = (
-    r" (?:(?:A )?(?:half|quarter)(?: OF)? A(?= )|half(?= )|A(?= METER)"
+    r" (?:(?:A )?half(?: OF)? A(?= )|half(?= )|A(?= METER)"
     rf"|(?:A (?=hundred|dozen))?(?:{_WORD}(?:(?<=hundred) ;AND| FACE(?= [a-z]))? ){{1,6}}"
     r"(?:;AND A half )?)"
 )
@@ -46,5 +46,5 @@ def _as_number(found: re.Match[str]) -> str:
         else:
             value += number
     digits = "".join(str(_VALUES.get(word, "")) for word in decimals.split())
-    part = float(f"0.{digits}") + 0.5 * ("half" in words) + 0.25 * ("quarter" in words)
+    part = float(f"0.{digits}") + 0.5 * ("half" in words)
     return f" NUM={1.0 if words == ['A'] else value + part}{' ' * found[0].endswith(' ')}"

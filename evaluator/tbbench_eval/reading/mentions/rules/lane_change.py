@@ -74,7 +74,7 @@ RULES = (
     hinted(
         "{side}_lane_change",
         rf"(?:TURN|GO) (?:SLIGHT )?{SIDE}",
-        rf"one LANE (?:\w+ )?(?:TO )?{WHOSE}{SIDE}",
+        rf"(?:one|BE) LANE (?:\w+ )?(?:TO )?{WHOSE}{SIDE}",
     ),
     described(
         "no_change",
@@ -82,7 +82,7 @@ RULES = (
         rf"KEEP {GAP}(?:LANE(?! CHANGE)|LINE)|FOLLOW {WHOSE}(?:STEADY )?LANE",
         r"LANE (?:(?:VALUE |[a-z]+ )?(?:KEEP |BE |: )*(?:SAME|STEADY)|KEEP|FOLLOW)",
         r"(?:SAME|STEADY|single) LANE(?! AS| TO)|(?:(?:GO )?IN|CENTER OF) ITS (?:STEADY )?LANE",
-        rf"CENTER (?:IN|BETWEEN) {GAP}(?:LANE|LINE)",
+        rf"(?:CENTER (?:IN|BETWEEN)|BETWEEN SAME) {GAP}(?:LANE|LINE)|CROSS ;NOT LINE",
     ),
     # "Goes straight", "holds its position", "is parked", "drives in the left lane".
     hinted(

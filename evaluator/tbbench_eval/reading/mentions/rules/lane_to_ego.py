@@ -39,21 +39,23 @@ RULES = (
         r"ONCOMING(?: traffic)?|OPPOSITE(?: SIDE| HEADING| OTHER| GO)?",
         r"(?:ANOTHER|DISTANCE) (?:HEADING|SIDE OF (?:ROAD|median|CENTER|double))",
         r"against (?:REFERENCE|OTHER|GO)|OTHER TO REFERENCE(?! POSS)",
-        rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN)|FACE) REFERENCE(?! POSS| LANE)",
+        rf"(?:{HEADS} (?:STRAIGHT )?(?:TO|IN|FOR)|FACE) REFERENCE(?! POSS| LANE)",
     ),
     hinted("oncoming_traffic_lane", r"APPROACH REFERENCE(?! POSS)"),
     described(_ON_A_SIDE, rf"LANE (?:\w+ ){{0,2}}{SIDE} OF REFERENCE(?: POSS)?(?: LANE)?"),
-    # "Next to our lane", "stays in the same lane".
+    # "Next to our lane", "stays in the same lane", "our lane is to the left".
     ignored(
-        r"(?:OF|FROM|PAST|PARALLEL TO) REFERENCE (?:POSS )?LANE",
+        r"(?:OF|FROM|PAST|LEAVE|PARALLEL TO) REFERENCE (?:POSS )?LANE",
         r"PAST (?:ONCOMING|OPPOSITE)(?: traffic)?(?: LANE)?",
         r"KEEP (?:IN )?SAME LANE(?! AS)",
+        rf"REFERENCE POSS LANE(?= BE (?:TO )?{SIDE})",
     ),
     named(
         "front_lane",
         r"SAME (?:GO |OTHER |ITS )?LANE|(?:SAME )?REFERENCE (?:POSS )?(?:STEADY |GO )?LANE",
         r"LANE (?:(?:that )?REFERENCE BE|OF REFERENCE)",
-        r"REFERENCE BE FOLLOW(?= \W| $)",
+        r"REFERENCE BE (?:FOLLOW|(?:KEEP |GO )?BEHIND)(?= \W| $)",
+        rf"{SIDE} LANE (?:, )?(?:;AND ;SO BE|AS BE|AS|like) REFERENCE(?= \W| $)",
         rf"(?:BOTH|REFERENCE ;AND TARGET|TARGET ;AND REFERENCE) "
         rf"(?:BE |GO )*IN (?:{SIDE}|CENTER) LANE",
     ),

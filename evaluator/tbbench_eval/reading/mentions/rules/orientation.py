@@ -16,7 +16,7 @@ _DEGREES = r"(?:\.\d+)? (?:- )?DEGREE"
 def _two_ways(*pairs: tuple[str, str]) -> str:
     """One party heads one way of a pair, and later in the sentence another heads the other."""
     ways = "|".join(
-        rf"(?:{one})(?= .*(?:TARGET|REFERENCE|ANOTHER) (?:\w+ ){{1,2}}(?:{other}) )"
+        rf"(?:{one})(?= .*(?:TARGET|REFERENCE|ANOTHER) (?:\w+ ){{0,2}}(?:{other}) )"
         for pair in pairs
         for one, other in (pair, pair[::-1])
     )

@@ -46,9 +46,10 @@ RULES = (
         "{side}_turn",
         rf"BE TARGET POSS {SIDE}",
         rf"TURN (?:{GAP}(?:TO|ROAD IN)|IN|FOR) {WHOSE}{SIDE}(?! LANE)",
-        rf"(?:MAKE|GO|LEAVE|HEADING) (?:SLIGHT |TO |off |CHANGE |MOVE |ADJACENT )*{WHOSE}{SIDE}"
-        r"(?! LANE| SIDE| TURN| SIGNAL)",
-        rf"(?:CHANGE|MAKE|GO|MOVE TO) {GAP}(?:ROAD (?:IN|TO)|HEADING TO) {WHOSE}{SIDE}",
+        rf"(?:MAKE|GO|LEAVE|HEADING) (?:SLIGHT |TO |off |CHANGE |MOVE |ADJACENT |START )*"
+        rf"{WHOSE}{SIDE}(?! LANE| SIDE| TURN| SIGNAL)",
+        rf"(?:CHANGE|MAKE|GO|MOVE TO) {GAP}(?:ROAD (?:IN|TO)|HEADING TO) "
+        rf"(?:ITS |TARGET POSS )?{SIDE}",
     ),
     hinted("{side}_turn", rf"MOVE (?:SLIGHT |TO )*{WHOSE}{SIDE}(?! LANE| TURN)"),
     hinted("left_turn", rf"(?:TURN {GAP})?ANTICLOCKWISE"),

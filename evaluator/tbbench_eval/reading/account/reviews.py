@@ -28,7 +28,8 @@ def with_reviews_settled(text: str, asked: Asked) -> str:
     lines = [line for line in compiled(_LINE).finditer(text) if _heads(line) <= names]
     if len({line[2].lower() for line in lines}) < 2:
         return text
-    parts, end = [], 0
+    parts: list[str] = []
+    end = 0
     for line in lines:
         numbers = SLOT * line[0].count(SLOT)  # Later numbers are found by counting these.
         parts += text[end : line.start()], f".\n{_verdict(line, asked)}.\n", numbers
