@@ -1,4 +1,4 @@
-"""Reading a user's text file."""
+"""Users' files that hold one item on each line."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,3 +12,9 @@ def read_lines(path: Path) -> Iterator[str]:
             yield from lines
     except UnicodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8 ({error})") from error
+
+
+def require_json_lines_name(out: Path) -> None:
+    """The evaluator picks its reader by the suffix."""
+    if out.suffix.lower() not in (".jsonl", ".json"):
+        raise InputError(f"predictions are JSON lines, so --out must end in .jsonl, unlike {out}")

@@ -243,6 +243,7 @@ def test_triplets_are_refined_without_answers(refine, refined, video, dataset, t
         (["--weight", "smell=1"], "smell"),
         (["--debater", "a,b,c,d"], "NAME[,URL"),
         (["--threshold", "nan"], "finite"),
+        (["--out", "refined.csv"], "must end in .jsonl"),
     ],
 )
 def test_bad_options_are_named_before_anything_is_asked(refine, video, server, arguments, message):

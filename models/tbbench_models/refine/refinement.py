@@ -16,6 +16,7 @@ from tbbench_eval.benchmarks.hoi.reading import read_triplets
 from tbbench_eval.examination import Examination
 from tbbench_eval.rows import SplitRows
 from tbbench_eval.run_record import RunRecord, read_run_record, write_run_record
+from tbbench_models.lines import require_json_lines_name
 from tbbench_models.refine.agents import Opinion, Weights, consult
 from tbbench_models.refine.fusion import fuse, mean_scores
 from tbbench_models.refine.key_frames import Triplets, stretches
@@ -84,6 +85,7 @@ class Refinement:
 
 def check_output(path: Path, source: str) -> None:
     """Only an earlier refinement may be written over."""
+    require_json_lines_name(path)
     if not path.exists():
         return
     if Path(source).exists() and path.samefile(source):

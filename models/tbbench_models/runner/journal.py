@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from tbbench.errors import InputError
 from tbbench.tables import printable
 from tbbench_eval.run_record import RunRecord, read_run_record, record_path, write_run_record
+from tbbench_models.lines import require_json_lines_name
 
 # What a run finds out as it goes, as opposed to what it was told to do.
 _OUTCOMES = ("format", "limit", "ids", "failures", "refused_parameters")
@@ -48,8 +49,7 @@ def open_journal(
     path: Path, record: RunRecord, *, must_continue: bool = False
 ) -> Iterator[Journal]:
     """Continue `path` if it holds answers given under the same record, and else start it."""
-    if path.suffix.lower() not in (".jsonl", ".json"):
-        raise InputError(f"predictions are JSON lines, so --out must end in .jsonl, unlike {path}")
+    require_json_lines_name(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with _locked(path):
         earlier = read_run_record(path)
