@@ -52,7 +52,7 @@ def read_rows(path: Path, widths: Sequence[int]) -> list[tuple[int, list[str]]]:
 
 def _ends_mid_number(fields: list[str]) -> bool:
     """A cut inside the last field leaves a valid but wrong number, shorter than its fellows."""
-    *others, last = (len(field.partition(".")[2]) for field in fields[-5:])
+    *others, last = (len(field.partition(".")[2]) for field in fields[-7:])
     return len(set(others)) == 1 and last < others[0]
 
 

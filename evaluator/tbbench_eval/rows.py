@@ -135,13 +135,9 @@ class SplitRows(Rows):
         for path, footer in zip(self.split.paths, self._footers, strict=True):
             leaves = [leaf.path for leaf in footer.schema if leaf.path.split(".")[0] == name]
             repeating = leaves if name != "id" else None
-            try:
-                with pq.ParquetFile(
-                    path, metadata=footer, read_dictionary=repeating, pre_buffer=False
-                ) as shard:
-                    column = shard.read([name], use_threads=False)[0]
-            except (pa.ArrowException, OSError) as error:
-                raise InputError(f"{path} is missing or damaged: {error}") from error
+            options = {"metadata": footer, "read_dictionary": repeating, "pre_buffer": False}
+            with open_shard(path, **options) as shard:
+                column = shard.read([name], use_threads=False)[0]
             for chunk in column.chunks:
                 values += _to_list(chunk)
         return values

@@ -8,6 +8,7 @@ import msgspec
 import yaml
 
 from tbbench.errors import InputError
+from tbbench.tables import format_table
 
 CARD_NAME = "README.md"
 FORMAT_VERSION = 1
@@ -82,8 +83,6 @@ def read_card(folder: Path) -> Card | None:
 
 
 def render_card(card: Card) -> str:
-    from tbbench.tables import format_table  # only writers pay for this import
-
     configs = dict(sorted(card.configs.items(), key=lambda item: (item[0] != "default", item[0])))
     synthetic = any(config.synthetic for config in configs.values())
     header = {

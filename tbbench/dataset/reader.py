@@ -19,9 +19,9 @@ _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 @contextmanager
-def open_shard(path: Path) -> Iterator[pq.ParquetFile]:
+def open_shard(path: Path, **options: Any) -> Iterator[pq.ParquetFile]:
     try:
-        with pq.ParquetFile(path) as shard:
+        with pq.ParquetFile(path, **options) as shard:
             yield shard
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} is missing or damaged: {error}") from error
@@ -78,7 +78,7 @@ class Split:
                 for group in range(shard.num_row_groups):
                     start, end = end, end + shard.metadata.row_group(group).num_rows
                     if wanted and wanted[-1] < end:
-                        table = shard.read_row_group(group, columns=columns)
+                        table = shard.read_row_group(group, columns=columns, use_threads=False)
                         while wanted and wanted[-1] < end:
                             position = wanted.pop()
                             yield position, table.slice(position - start, 1).to_pylist()[0]
