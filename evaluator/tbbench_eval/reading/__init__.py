@@ -64,15 +64,16 @@ def _reading(response: str, asked: Asked, order: tuple[str, ...]) -> Reading:
     reply, has_reasoned = reply_of(response)
     if not reply or reply.isspace():
         return Reading(None, "cut_off" if has_reasoned else "empty", "")
-    is_long = len(reply) > _LONG_REPLY
-    if is_long and (closing := closing_answer(reply)):
+    if len(reply) <= _LONG_REPLY:
+        text, numbers = masked(reply, asked)
+        return decide(_remembered_account_of(text, asked), asked, order, numbers)
+    if closing := closing_answer(reply):
         text, numbers = masked(closing, asked)
         account = _remembered_account_of(text, asked)
         if account.ranks and account.ranks[0][0].claim.rank >= Rank.ANSWER:
             return decide(account, asked, order, numbers)
     text, numbers = masked(reply, asked)
-    account = (account_of if is_long else _remembered_account_of)(text, asked)
-    return decide(account, asked, order, numbers)
+    return decide(account_of(text, asked), asked, order, numbers)
 
 
 _remembered_reading = lru_cache(maxsize=1 << 15)(_reading)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from operator import add
 from unicodedata import normalize
 
 from tbbench.tasks import spoken
@@ -24,12 +25,15 @@ _NEXT_TURN = r"\n(?:USER|User|Human|### Human|Question|Q):|<\|im_start\|>"
 
 def reply_of(response: str) -> tuple[str, bool]:
     """What the model says to the user, and whether it reasoned apart from that."""
-    if "ssistant" in response or "SSISTANT" in response or "[/INST]" in response:
+    may_have_turns = ":" in response or "\n" in response or "]" in response or "|" in response
+    if may_have_turns and (
+        "ssistant" in response or "SSISTANT" in response or "[/INST]" in response
+    ):
         turns = compiled(_REPLY_OPENS).split(response)[1:]
         response = next(filter(str.strip, turns), "" if turns else response)
         response = compiled(_NEXT_TURN).split(response, maxsplit=1)[0]
     # A base model gives its short answer, and goes on to make up the next question.
-    if "\nQuestion:" in response[:_SHORT_ANSWER_CHARS]:
+    if may_have_turns and "\nQuestion:" in response[:_SHORT_ANSWER_CHARS]:
         response = response.partition("\nQuestion:")[0].strip() or response
     if not response.isascii():
         response = compiled("[！-～]").sub(lambda wide: normalize("NFKC", wide[0]), response)
@@ -85,7 +89,7 @@ _MARKUP = {
         (r"</?(?:b|i|u|em|strong|code|span)>", ""),
         (r"<[/A-Za-z|][A-Za-z_|/]{1,30}>", "\n"),
     ),
-    "-\0": ((rf"-(?=\0)(?:{_AFTER_GRAMMAR}|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
+    "-": ((rf"-(?=\0)(?:{_AFTER_GRAMMAR}|(?<![\w\0°)] -)(?<![\w\0°)]-))", "−"),),
     "`": ((r"```[a-z]*", "\n"),),
     "~": ((r"~~([^~\n]{1,80})~~", r"\1, scratch that,"), (r"\0 ?~ ?(?=\0)", "\0-")),
     ":": (
@@ -103,7 +107,7 @@ _MARKUP = {
     ),
     "\n": ((r"\n[ \t]{0,12}(?:[-+•>]|\d[.)]) ", "\n"),),
     "'": (
-        (r"^([^']*+)(?<=\0)'(?!s)", r"\1 feet"),
+        (r"\A([^']*+)(?<=\0)'(?!s)", r"\1 feet"),
         (r"'(?:(?<![A-Za-z\d]')(?!s\b)|(?![A-Za-z]))", ""),
     ),
 }
@@ -126,12 +130,13 @@ def without_markup(text: str) -> str:
     return text
 
 
-_SECOND_OPTION = re.compile(r"[Bb][.):](?<=[\s(,;]..) {0,3}\w")
+# Two patterns that each start with one letter are faster than one that starts with either.
+_UPPER_B, _LOWER_B = (re.compile(rf"{b}[.):](?<=[\s(,;]..) {{0,3}}\w") for b in "Bb")
 
 
 def without_option_list(text: str, labels: tuple[str, ...]) -> str:
     """Drops the prompt's lettered options where the model repeats them."""
-    if labels and _SECOND_OPTION.search(text):
+    if labels and (_UPPER_B.search(text) or _LOWER_B.search(text)):
         return _option_list(labels).sub(".\n", text)
     return text
 
@@ -159,7 +164,7 @@ _PIECE = rf"(?s).{{1,{_LONGEST_SENTENCE}}}(?:\s|$)|.{{1,{_LONGEST_SENTENCE}}}"
 def sentences(text: str) -> list[str]:
     """The sentences of a text. Endless ones are cut, which keeps all later stages linear."""
     parts = _SENTENCE_END.split(text)
-    whole = list(filter(None, map(str.strip, map(str.__add__, parts[::2], [*parts[1::2], ""]))))
+    whole = list(filter(None, map(str.strip, map(add, parts[::2], [*parts[1::2], ""]))))
     if len(text) <= _LONGEST_SENTENCE or max(map(len, whole), default=0) <= _LONGEST_SENTENCE:
         return whole
     return [piece for sentence in whole for piece in compiled(_PIECE).findall(sentence)]

@@ -16,6 +16,7 @@ from tbbench_eval.reading.stance.claims import Rank
 # Two numbers this close are one answer, rounded or converted: "50 feet (15 meters)".
 _ROUNDING = 0.05
 _CONVERSION = 0.12
+_VALID_IN_ANY_UNIT = 180
 
 # A value, its reason, and the claim that both rest on.
 _Decision = tuple[str | float | None, str, Placed]
@@ -25,7 +26,13 @@ def decide(account: Account, asked: Asked, order: tuple[str, ...], numbers: list
     if not account.ranks:
         return Reading(None, account.otherwise, "")
     if asked.unit:
+        if account.plain_number:
+            place, reason, sentence, first_number = account.plain_number
+            if 0 <= (value := parsed(numbers[place])) <= _VALID_IN_ANY_UNIT:
+                return Reading(value, reason, unmasked(sentence, numbers, first_number))
         number, reason, basis = _number(account, asked, numbers)
+        if number is not None and (found := _place_of_the_only_number(account)) is not None:
+            account.plain_number = found, reason, basis.sentence, basis.first_number
         return Reading(number, reason, unmasked(basis.sentence, numbers, basis.first_number))
     key = order if account.has_letters else ()
     if key not in account.decided:
@@ -35,6 +42,17 @@ def decide(account: Account, asked: Asked, order: tuple[str, ...], numbers: list
     if SLOT not in reading.evidence:
         return reading
     return Reading(reading.value, reading.reason, unmasked(reading.evidence, numbers, first_number))
+
+
+def _place_of_the_only_number(account: Account) -> int | None:
+    """Where the answer is among the numbers, if it is one of them just as it is written."""
+    first, *rivals = account.ranks[0]
+    quantity = cast(Quantity, first.claim.meaning)
+    (factor, place, divisor), *more = quantity.low
+    is_as_written = factor == 1 and isinstance(divisor, float) and divisor == 1
+    if rivals or more or quantity.high or not is_as_written or not isinstance(place, int):
+        return None
+    return first.first_number + place
 
 
 def _narrowings(ranks: list[list[Placed]], edges: tuple[str, ...]) -> Iterator[list[Placed]]:

@@ -8,18 +8,21 @@ from tbbench_eval.reading.question import Asked
 
 SLOT = "\x00"
 
-_NUMBER = (
-    r"[0-9.](?<!\d\d)(?:(?<=\d)|(?=\d)(?<![\w.)]\.))"
+_DIGIT = r"[0-9](?<!\d\d)"
+_DIGIT_OR_POINT = r"[0-9.](?<!\d\d)(?:(?<=\d)|(?=\d)(?<![\w.)]\.))"
+_REST = (
     # Not the number of an entity or an option,
     r"(?!(?:(?<=#[12]|y[12])|(?<=# [12])|(?<=ntity[ _][12]|NTITY [12]|ption [1-6]))(?!\d))"
     # nor that of an item in a list.
     r"(?![.)] \D(?:(?<=\n....)|(?<=^....)[^\n]{0,400}+\n|(?<=1...)[^\n]{0,400}+\s++2[.)] ))"
     r"\d*+(?:[.,]\d++)*+(?:e[+-]?\d\d?\b)?+"
 )
-_ANY_NUMBER = re.compile(f"({_NUMBER})")
+_ANY_NUMBER = re.compile(f"({_DIGIT_OR_POINT}{_REST})")
 # Clock positions, angles and low odds bear on labels, so there they stay in the text.
+# So may the point of ".5", which saves a test at each full stop.
 _IDLE_NUMBER = re.compile(
-    rf"({_NUMBER})(?! ?o.? ?clock|[ -]?(?:°|deg|%)|(?<=: 0)|(?<=: 0\.[0-4])|(?<=: 0\.[0-4]\d))"
+    rf"({_DIGIT}{_REST})(?! ?o.? ?clock|[ -]?(?:°|deg|%)"
+    r"|(?<=: 0)|(?<=: 0\.[0-4])|(?<=: 0\.[0-4]\d))"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 

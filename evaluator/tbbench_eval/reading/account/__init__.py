@@ -26,7 +26,9 @@ class Account:
     """The standing claims by falling rank, and the reason to give if they hold no answer.
 
     `edges` are the first and the last sentence, where a long reply states its answer.
-    `decided` keeps what a label question came to, with its `first_number`, by option order.
+    The last two fields spare `decision` its work when a reply recurs. `decided` keeps what a label
+    question came to, with its `first_number`, by option order; `plain_number` keeps the place,
+    reason, sentence and `first_number` of a number that is the answer as it is written.
     """
 
     ranks: list[list[Placed]]
@@ -35,6 +37,7 @@ class Account:
     has_letters: bool
     edges: tuple[str, ...]
     decided: dict[tuple[str, ...], tuple[Reading, int]] = field(default_factory=dict)
+    plain_number: tuple[int, str, str, int] | None = None
 
 
 def account_of(masked: str, asked: Asked) -> Account:
@@ -50,7 +53,7 @@ def account_of(masked: str, asked: Asked) -> Account:
         sentence = part.replace(STRESS, "") if stressed else part
         events, subject, is_sequence = read_sentence(sentence, asked, subject)
         standing = ledger.standing
-        if standing and sentence.startswith("Entity") and _is_of_a_stranger(standing[-1]):
+        if standing and _is_of_a_stranger(standing[-1]) and sentence.startswith("Entity"):
             # Who turns to the target by name was speaking of another in "A bus turns".
             ledger.standing = [placed for placed in standing if not _is_of_a_stranger(placed)]
         if events:

@@ -57,7 +57,9 @@ class Ledger:
 
     def credible(self) -> list[Placed]:
         """Rules answer nothing by themselves, and beside a doubt nor do asides and denials."""
-        claims = [each for each in self.standing if not (self.has_a_caveat and each.claim.loose)]
+        claims = self.standing
+        if self.has_a_caveat:
+            claims = [each for each in claims if not each.claim.loose]
         only_denies = self.doubts and all(
             each.claim.denied and not each.claim.party for each in claims
         )

@@ -4,6 +4,7 @@ Such a line names its option without choosing it, so it is reduced to the verdic
 """
 
 import re
+from functools import lru_cache
 
 from tbbench.tasks import spoken
 from tbbench_eval.reading.cleaning import STRESS, compiled
@@ -12,8 +13,8 @@ from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.wording import reworded
 
 _LINE = (
-    r"(?m)^ *((?:\(?[A-L][.)] |(?:Option )?[A-L]:? )?\(?([A-Za-z][a-z ,]{3,45}?)\)?)"
-    r"(?::| - |\?) *(\S[^\n]{0,999})$"
+    r" *((?:\(?[A-L][.)] |(?:Option )?[A-L]:? )?\(?([A-Za-z][a-z ,]{3,45}?)\)?)"
+    r"(?::| - |\?) *(\S.{0,999})"
 )
 _REJECTS = (
     r" (?:;WRONG|;EXCLUDE|;NOT (?:\w+ )?(?:FIT|BEST|SEE [.,])) |^ : ;(?:NOT|CORRECTION) (?:\W|$)"
@@ -24,21 +25,23 @@ _ENDORSES = r" (?:BEST|FIT(?! \W* *;NOT)|IT BE what|;ANSWER) |^ : TARGET \W* *$"
 def with_reviews_settled(text: str, asked: Asked) -> str:
     if not asked.labels or text.count("\n") < 2:
         return text
-    names = {spoken(label).lower() for label in asked.labels}
-    lines = [line for line in compiled(_LINE).finditer(text) if _heads(line) <= names]
-    if len({line[2].lower() for line in lines}) < 2:
+    lines = text.split("\n")
+    reviews = {
+        place: found
+        for place, found in enumerate(map(compiled(_LINE).fullmatch, lines))
+        if found and set(found[2].lower().split(", ")) <= _names(asked.labels)
+    }
+    if len({found[2].lower() for found in reviews.values()}) < 2:
         return text
-    parts: list[str] = []
-    end = 0
-    for line in lines:
-        numbers = SLOT * line[0].count(SLOT)  # Later numbers are found by counting these.
-        parts += text[end : line.start()], f".\n{_verdict(line, asked)}.\n", numbers
-        end = line.end()
-    return "".join((*parts, text[end:]))
+    for place, found in reviews.items():
+        numbers = SLOT * found[0].count(SLOT)  # Later numbers are found by counting these.
+        lines[place] = f".\n{_verdict(found, asked)}.\n{numbers}"
+    return "\n".join(lines)
 
 
-def _heads(line: re.Match[str]) -> set[str]:
-    return set(line[2].lower().split(", "))
+@lru_cache(maxsize=256)
+def _names(labels: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(spoken(label).lower() for label in labels)
 
 
 def _verdict(line: re.Match[str], asked: Asked) -> str:

@@ -43,7 +43,11 @@ _SUPPOSED_AFTER = re.compile(
 def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
     """`antecedent` is the subject of the sentence before, for which "it" may stand."""
     text = reworded(sentence, asked)
-    groups = groups_of(mentions_in(text, asked), text)
+    mentions = mentions_in(text, asked)
+    if not mentions:
+        turns = _turns(text, 0, len(text)) + [Turn.REFUSAL] * bool(_NO_ANSWER.search(text))
+        return Sentence(tuple(turns), antecedent_in(text, antecedent), False)
+    groups = groups_of(mentions, text)
     scope = Scope(text, antecedent)
     events: list[Claim | Turn] = []
     for group in groups:
@@ -53,8 +57,6 @@ def read_sentence(sentence: str, asked: Asked, antecedent: str) -> Sentence:
         # Cues inside a mention are part of it: the "no" of "no change".
         scope.position = group[-1].end
     events += _turns(text, scope.position, len(text))
-    if not groups and _NO_ANSWER.search(text):
-        events.append(Turn.REFUSAL)
     is_sequence = bool(events and SEQUENCE.search(text)) or (len(events) > 1 and " ;AND " in text)
     return Sentence(tuple(events), antecedent_in(text, antecedent), is_sequence)
 

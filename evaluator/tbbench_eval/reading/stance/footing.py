@@ -45,8 +45,6 @@ def footing_of(mention: Mention, subject: str, text: str, asked: Asked) -> Footi
     if (text.isupper() and not is_of_a_thing) or mention.is_letter or asked.task not in TASKS:
         return Footing.FIRM
     clause = _clause_around(mention, text)
-    if not is_of_a_thing and not any(map(str.islower, (*clause.lead, *clause.tail))):
-        return Footing.FIRM
     is_label = isinstance(mention.meaning, Labels)
     doubts = is_of_a_thing + _is_governed(clause) + _is_tied_to_a_thing(clause)
     is_anchored = any(map(_ANCHORS.intersection, clause))

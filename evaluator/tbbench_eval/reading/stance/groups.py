@@ -23,6 +23,8 @@ _ENDS_AN_OPTION = re.compile(r" (?:$|[^\w;]|; |;BECAUSE|;OR OPTION|OPTION|BE (?:
 
 
 def groups_of(mentions: list[Mention], text: str) -> list[list[Mention]]:
+    if len(mentions) == 1:
+        return [mentions]
     groups: list[list[Mention]] = []
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         if groups and _continues(groups[-1], mention, following, text):

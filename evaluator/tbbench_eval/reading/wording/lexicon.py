@@ -26,7 +26,14 @@ _CLITIC = re.compile(r"'(?!t\b|clock)")
 
 def known_words(sentence: str, asked: Asked) -> list[str]:
     """Numbers become NUM0, NUM1..., and words that change nothing are left out."""
-    words, trie, roles = _words(sentence), _trie(asked.own_labels), _roles(asked)
+    known = _looked_up(sentence, asked.own_labels)
+    return " ".join(map(_roles(asked).get, known, known)).split()
+
+
+@lru_cache(maxsize=1 << 12)
+def _looked_up(sentence: str, own_labels: tuple[str, ...]) -> list[str]:
+    """The part of the work that is the same for all questions."""
+    words, trie = _words(sentence), _trie(own_labels)
     known: list[str] = []
     start, size, slots = 0, len(words), 0
     words.append(" ")  # No phrase goes on with it.
@@ -43,9 +50,9 @@ def known_words(sentence: str, asked: Asked) -> list[str]:
         elif end > start + 1:
             slots += words[start:end].count(SLOT)
         if word:
-            known.append(roles.get(word, word))
+            known.append(word)
         start = end
-    return " ".join(known).split()
+    return known
 
 
 def _words(text: str) -> list[str]:

@@ -35,7 +35,9 @@ RULES = (
     hinted(_ANY_CHANGE, rf"{EITHER_SIDE} (?:LANE )?CHANGE"),
     named(
         "{side}_lane_change",
-        rf"{SIDE} (?:SIDE )?(?:LANE )?(?:CHANGE|MOVE)(?! TO| {SIDE}(?! LANE CHANGE))",
+        rf"{SIDE} (?:SIDE )?(?:LANE )?(?:CHANGE|MOVE)"
+        rf"(?! TO (?:\w+ ){{0,3}}(?:{SIDE}|CENTER|REFERENCE) | {SIDE}(?! LANE CHANGE))",
+        rf"(?<=MAKE ){SIDE} LANE CHANGE",
         rf"(?:LANE CHANGE|CHANGE LANE|CHANGE) (?:TO |[,:(-] |BE |MOVE )*{WHOSE}{SIDE}",
     ),
     named(

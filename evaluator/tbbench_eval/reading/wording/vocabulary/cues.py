@@ -73,22 +73,23 @@ CUES = {
     ";OR": "or, nor, versus, vs, and / or, alternatively",
     ";THEN": "then, afterwards, afterward, subsequently, later, eventually, finally, until, once",
     ";CORRECTION": "actually, wait, correction, corrected, on second thought~, second look,"
-    "i mean, i meant, oops, or rather, make that, in fact, in reality, reconsider~, revise~,"
-    "look~ again, look~ closer, look~ more closely, look~ more carefully, closer look,"
-    "closer inspection, closer examination, on reflection, upon reflection, re examine~,"
-    "reexamine~, re check~, recheck~, recalculate~, re evaluate~, rethink~, hold on, hang on,"
-    "sorry, apologies, let me correct, check~ again, further review, update, edit, turns out,"
-    "too much, too high, too low, too far, too short, too long, too little, too large, too big,"
-    "let's say, seems off, overestimate~, underestimate~, on review, thinking again,"
-    "think~ about it, come to think of it, after all, then again, on the contrary,"
-    "second thoughts, double check~, quite the reverse, quite the opposite, quite the contrary,"
-    "whoops, typo, amend~, rather, on checking, having checked, on reconsideration",
+    "i mean, or rather, make that, in fact, in reality, reconsider~, revise~, look~ again,"
+    "look~ closer, look~ more closely, look~ more carefully, closer look, closer inspection,"
+    "closer examination, on reflection, upon reflection, re examine~, reexamine~, re check~,"
+    "recheck~, recalculate~, re evaluate~, rethink~, hold on, hang on, sorry, apologies,"
+    "check~ again, further review, update, edit, turns out, too much, too high, too low, too far,"
+    "too short, too long, too little, too large, too big, let's say, seems off, overestimate~,"
+    "underestimate~, on review, thinking again, think~ about it, come to think of it, after all,"
+    "then again, on the contrary, second thoughts, double check~, quite the reverse,"
+    "quite the opposite, quite the contrary, typo, amend~, rather, on checking, having checked,"
+    "on reconsideration",
     ";RETRACTION": "scratch that, strike that, i was wrong, my mistake, my bad, that's wrong,"
     "that is wrong, that was wrong, that's not right, that is not right, that can't be right,"
     "i misread, i misjudged, i misspoke, never mind, ignore that, i made a mistake,"
     "changed my mind, change my answer, retract, mixed up, mixed them up, got it backwards,"
     "had it backwards, got that wrong, got it wrong, forget that, no scratch, take that back,"
-    "take it back, taking that back, disregard, i erred, withdraw~",
+    "take it back, taking that back, disregard, i erred, withdraw~, correction :, oops, whoops,"
+    "i meant, let me correct",
     ";ANSWER": "answer, ans, conclusion, in conclusion, in summary, summary, to summarize,"
     "to sum up, in short, verdict, prediction, decision, classification, i choose, i pick,"
     "i select, i chose, i'd choose, i'd pick, i would choose, i would pick, i would select,"
