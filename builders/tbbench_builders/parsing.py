@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench.versions import Versioned, require_known
 
 T = TypeVar("T")
 
@@ -76,14 +77,9 @@ def read_json(path: Path, shape: type[T]) -> T:
             raise
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def read_versioned(path: Path, shape: type[T], newest: int) -> T:
     """A JSON file that tbbench wrote, with its `format` number."""
-    if read_json(path, _Versioned).format > newest:
-        raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
+    require_known(read_json(path, Versioned).format, newest, path)
     return read_json(path, shape)
 
 

@@ -7,6 +7,7 @@ import msgspec
 
 from tbbench.errors import InputError
 from tbbench.files import write_file
+from tbbench.versions import decode_versioned
 
 FORMAT_VERSION = 1
 _MAX_BYTES = 64 << 20
@@ -34,10 +35,6 @@ class RunRecord(msgspec.Struct, kw_only=True):
     settings: dict[str, Any] = {}
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def record_path(predictions: Path) -> Path:
     return predictions.with_name(f"{predictions.name}.run.json")
 
@@ -55,8 +52,6 @@ def read_run_record(predictions: Path) -> RunRecord | None:
         raise InputError(f"{path} is over {_MAX_BYTES >> 20} MB, too large for a run record")
     try:
         text = path.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(text, type=_Versioned).format > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
-        return msgspec.json.decode(text, type=RunRecord)
+        return decode_versioned(text, RunRecord, FORMAT_VERSION, path)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {error}") from error

@@ -6,6 +6,7 @@ import msgspec
 
 from tbbench.dataset.reader import Split
 from tbbench.errors import InputError
+from tbbench.versions import decode_versioned
 
 ROLE = "vocabulary"
 FORMAT_VERSION = 1
@@ -24,8 +25,6 @@ def read_vocabulary(split: Split, kind: type[V]) -> V:
     path = split.attachment(ROLE)
     content = path.read_bytes()
     try:
-        if msgspec.json.decode(content, type=Vocabulary).format > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
-        return msgspec.json.decode(content, type=kind)
+        return decode_versioned(content, kind, FORMAT_VERSION, path)
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is damaged: {error}") from error

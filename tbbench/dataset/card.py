@@ -9,6 +9,7 @@ import yaml
 
 from tbbench.errors import InputError
 from tbbench.tables import format_table
+from tbbench.versions import require_known
 
 CARD_NAME = "README.md"
 FORMAT_VERSION = 1
@@ -68,8 +69,7 @@ def read_card(folder: Path) -> Card | None:
         if not isinstance(header, dict) or "tbbench" not in header:
             return None
         index = msgspec.convert(header["tbbench"], dict[str, Any])
-        if msgspec.convert(index.get("format"), int) > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
+        require_known(msgspec.convert(index.get("format"), int), FORMAT_VERSION, path)
         configs = msgspec.convert(index.get("configs"), dict[str, ConfigInfo])
     except InputError:
         raise

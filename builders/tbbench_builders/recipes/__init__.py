@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench.versions import Versioned, require_known
 from tbbench_builders.parsing import blaming, read_text
 from tbbench_builders.rules import Screening
 from tbbench_builders.sources import Source
@@ -69,6 +70,5 @@ def load_recipe(name: str) -> Recipe:
     path = recipe_path(name)
     with blaming(path):
         content = tomllib.loads(read_text(path))
-        if msgspec.convert(content.get("format", FORMAT_VERSION), int) > FORMAT_VERSION:
-            raise InputError(f"{path} is for a newer tbbench; upgrade to use it")
+        require_known(msgspec.convert(content, Versioned).format, FORMAT_VERSION, path)
         return msgspec.convert(content, Recipe)

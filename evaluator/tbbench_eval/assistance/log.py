@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench.versions import decode_versioned
 
 FORMAT_VERSION = 1
 _KIND = b'"tbbench-assist"'
@@ -34,12 +35,9 @@ class Suggestion(msgspec.Struct):
     summary: list[str] = []
 
 
-class _Versioned(msgspec.Struct, kw_only=True):
+class Episode(msgspec.Struct, kw_only=True):
     kind: Literal["tbbench-assist"] = "tbbench-assist"
     format: int = FORMAT_VERSION
-
-
-class Episode(_Versioned, kw_only=True):
     goal: str
     method: str
     model: str
@@ -80,9 +78,7 @@ def read_log(path: Path) -> list[Episode]:
     for number, line in enumerate(path.read_bytes().splitlines(), start=1):
         try:
             if text := line.decode("utf-8-sig").strip():
-                if msgspec.json.decode(text, type=_Versioned).format > FORMAT_VERSION:
-                    raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
-                episodes.append(msgspec.json.decode(text, type=Episode))
+                episodes.append(decode_versioned(text, Episode, FORMAT_VERSION, path))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(f"{path}, line {number} is no episode: {error}") from error
     return episodes

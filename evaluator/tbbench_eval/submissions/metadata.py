@@ -10,6 +10,7 @@ from msgspec import Meta
 from tbbench.command import notice
 from tbbench.errors import InputError
 from tbbench.files import write_file
+from tbbench.versions import require_known
 from tbbench_eval.faults import Fault
 from tbbench_eval.run_record import RunRecord
 
@@ -117,6 +118,6 @@ def _read_fields(path: Path) -> dict[str, Any]:
         given = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError, OSError) as error:
         raise InputError(f"{path.name} is not a readable JSON object in UTF-8: {error}") from error
-    if isinstance(version := given.get("format"), int) and version > FORMAT_VERSION:
-        raise InputError(f"{path.name} was written by a newer tbbench; upgrade to read it")
+    if isinstance(version := given.get("format"), int):
+        require_known(version, FORMAT_VERSION, path.name)
     return given

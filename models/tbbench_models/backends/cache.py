@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from tbbench.errors import InputError
+from tbbench.versions import require_known
 from tbbench_models.backends.interface import Backend, Reply, Request
 
 FORMAT_VERSION = 1
@@ -58,8 +59,7 @@ class CachedBackend(Backend):
         try:
             with closing(sqlite3.connect(self._path, timeout=60, isolation_level=None)) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > FORMAT_VERSION:
-                    raise InputError(f"{self._path} was written by a newer tbbench; upgrade")
+                require_known(version, FORMAT_VERSION, self._path)
                 tables = database.execute("SELECT tbl_name FROM sqlite_master").fetchall()
                 if set(tables) - {("replies",)}:
                     raise InputError(f"{self._path} is another program's database, not a cache")

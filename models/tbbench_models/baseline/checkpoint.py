@@ -8,6 +8,7 @@ import msgspec
 
 from tbbench.errors import InputError
 from tbbench.files import write_file
+from tbbench.versions import decode_versioned
 from tbbench_eval.submissions.metadata import TrainingSet
 from tbbench_models.backends.choose import CHECKPOINT_FILE
 from tbbench_models.backends.weights import model_revision
@@ -81,17 +82,11 @@ class Checkpoint(Settings, frozen=True, kw_only=True):
     step: int = 0
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def read_checkpoint(folder: Path) -> Checkpoint:
     path = folder / CHECKPOINT_FILE
     try:
         text = path.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(text, type=_Versioned).format > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer tbbench; upgrade to read it")
-        return msgspec.json.decode(text, type=Checkpoint)
+        return decode_versioned(text, Checkpoint, FORMAT_VERSION, path)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"{path} is damaged: {error}") from error
 
