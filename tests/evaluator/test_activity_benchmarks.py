@@ -231,6 +231,7 @@ def test_bad_triplets_are_errors_in_data_and_counted_in_text(score, entry, messa
     "prediction",
     [
         [[0, "holding", 1, 0.4]],
+        [[0.0, 1.0, 14.0, 0.4]],
         "[(0, 1, 'holding', 0.4)]",
         '[{"subject": "0: person", "object": "cup_1", "predicate": "holding", "score": "0.4"}]',
         {"frame": 3, "found": [{"subject": 0, "object": 1, "predicate": "holding", "conf": 0.4}]},

@@ -4,7 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from numbers import Integral
+from numbers import Real
 from typing import Any
 
 from tbbench.activity.hoi import PERSON, PredicateGroup
@@ -102,7 +102,7 @@ class TripletReader:
             label = self._ids.get(predicate)
             if label is not None or (label := self._ids.get(_letters(predicate))) is not None:
                 return label
-        elif isinstance(predicate, Integral) and 0 <= int(predicate) < len(self.predicates):
+        elif _is_place(predicate, len(self.predicates)):
             return int(predicate)
         raise InputError(f"unknown predicate {str(predicate)[:40]!r}")
 
@@ -120,9 +120,7 @@ def read_triplets(
 
 def _entity(reference: Any, objects: Sequence[str]) -> int:
     """A position in the row's `objects`, or the name of a class that the frame has once."""
-    if (type(reference) is int or isinstance(reference, Integral)) and (
-        0 <= int(reference) < len(objects)
-    ):
+    if _is_place(reference, len(objects)):
         return int(reference)
     if isinstance(reference, str):
         if objects.count(reference) == 1:
@@ -138,13 +136,20 @@ def _entity(reference: Any, objects: Sequence[str]) -> int:
     )
 
 
+def _is_place(number: Any, count: int) -> bool:
+    """A row of a float tensor holds its positions as 0.0 and 1.0."""
+    is_whole = type(number) is int or (isinstance(number, Real) and number % 1 == 0)
+    return is_whole and 0 <= int(number) < count
+
+
 def _finite(score: Any) -> float:
     try:
         if math.isfinite(number := float(score)):
             return number
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"the score {str(score)[:40]!r} is not a finite number")
+    shown = "null or NaN" if score is None else repr(str(score)[:40])
+    raise InputError(f"the score {shown} is not a finite number")
 
 
 def _letters(name: str) -> str:
