@@ -107,6 +107,13 @@ def _reason(account: Account, basis: Placed, had_rivals: bool) -> str:
 
 def _label(account: Account, asked: Asked, order: Sequence[str]) -> _Decision:
     """Narrows the labels down rank by rank, until one is left or one is the usual meaning."""
+    basis = account.ranks[0][0]
+    _, usual, letters = cast(Labels, basis.claim.meaning)
+    if len(account.ranks[0]) == 1 and not basis.claim.denied:  # Most replies.
+        if usual:
+            return usual, _reason(account, basis, had_rivals=False), basis
+        if len(letters) == 1 and basis.claim.meaning == Labels(letters=letters):
+            return order[letters[0]], "option_letter", basis
     left = frozenset(asked.labels)
     for start, rank in enumerate(account.ranks):
         for claims in _narrowings(account.ranks[start:], account.edges):

@@ -58,8 +58,8 @@ class Ledger:
     def credible(self) -> list[Placed]:
         """Rules answer nothing by themselves, and beside a doubt nor do asides and denials."""
         claims = self.standing
-        if self.has_a_caveat:
-            claims = [each for each in claims if not each.claim.loose]
+        if self.doubts:
+            claims = [each for each in claims if each.claim.overrides or not each.claim.loose]
         only_denies = self.doubts and all(
             each.claim.denied and not each.claim.party for each in claims
         )
@@ -81,7 +81,8 @@ def _outlasts_doubt(placed: Placed, doubt: str, doubts: int) -> bool:
     """An "I cannot tell" ends a hedged guess, an aside, and half an answer in its own sentence."""
     claim = placed.claim
     is_half = placed.sentence == doubt and not (claim.meaning.is_exact or claim.denied)
-    is_on_topic = claim.named and claim.party != "SOMEONE" and doubts < 2
+    is_between_doubts = doubts > 1 and placed.sentence == doubt
+    is_on_topic = claim.named and claim.party != "SOMEONE" and not is_between_doubts
     is_to_the_point = claim.party == "TARGET" or is_on_topic
     is_aside = claim.rank == Rank.PLAIN and not is_to_the_point
     return claim.rank > Rank.WEAK and not is_half and not is_aside

@@ -23,7 +23,7 @@ _ENDORSES = r" (?:BEST|FIT(?! \W* *;NOT)|IT BE what|;ANSWER) |^ : TARGET \W* *$"
 
 
 def with_reviews_settled(text: str, asked: Asked) -> str:
-    if not asked.labels or text.count("\n") < 2:
+    if not asked.labels or "\n" not in text:
         return text
     lines = text.split("\n")
     reviews = {

@@ -39,7 +39,9 @@ _STEP_BEFORE = re.compile(
     r"|(?:NUM\S+|METER|DEGREE) (?:-|MINUS))(?: \()? $"
 )
 # "The path is 9 m long" gives the size that is asked for.
-_WAY_IS = re.compile(r" (?:HEADING|DISTANCE|TURN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $")
+_WAY_IS = re.compile(
+    r" (?:HEADING|DISTANCE|TURN|BETWEEN|route|TARGET ;AND REFERENCE) (?:\w+ ){0,5}BE $"
+)
 _TO_A_PARTY = re.compile(r" (?:AWAY|(?:BE )?(?:FROM|BETWEEN|AHEAD OF) (?:TARGET|REFERENCE|EACH))")
 # "A typical car is 4.5 m", unless the clause goes on to the distance itself.
 _PREMISE = re.compile(
@@ -47,6 +49,7 @@ _PREMISE = re.compile(
     r"|SIZE(?<!REFERENCE BE SIZE)(?! (?:IN|OF) (?:IMAGE|TARGET))"
     r"|LANE BE|LINE BE|PART BE TURN)(?= )"
 )
+_COUNTS_LENGTHS = re.compile(r" NUM(?!=1.0)\S+ TARGET SIZE (?:BE|=) $")
 _PREMISE_IS_OVER = re.compile(
     r" (?:DISTANCE|DIFFERENCE|TARGET BE|TARGET (?:;WOULD )?GO|=|;EQUALS|REFERENCE BE) "
     r"| (?:GO|FIT|MOVE|PAST|BE|SEE) (?:\w+ ){0,4}: $"
@@ -73,7 +76,7 @@ _HEADWAY = re.compile(
 )
 _AFTER_A_LEG = re.compile(r" GO (?:\w+ )?NUM\S+ METER [^:]* ;THEN $")
 _TO_A_THING = re.compile(
-    r" (?:AWAY|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST|off "
+    r" (?:AWAY(?! FROM START)|BEHIND(?! IT)|FROM(?! START| ITS| MOMENT)|AHEAD OF|short|PAST|off "
     r"|TO GO|LEFT TO|(?:OF \w+ )?KEEP|DISTANCE (?:TO|FROM|BEHIND))"
 )
 
@@ -108,6 +111,8 @@ def relevance(before: str, after: str, asked: Asked) -> Strength | None:
         before = before[start.end() :]
     if end := _CLAUSE_END.search(after):
         after = after[: end.start() + 1]
+    if _COUNTS_LENGTHS.match(before):
+        return Strength.HINTED
     premise = _PREMISE.match(before)
     if premise and not (_PREMISE_IS_OVER.search(before, premise.end()) or _TO_A_PARTY.match(after)):
         return None

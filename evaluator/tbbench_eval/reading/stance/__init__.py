@@ -25,7 +25,9 @@ _TO_THE_POINT = re.compile(r"(?: (?:[:,(=-]|BE|OPTION|;SO|;ANSWER|;FINAL|GO|MAKE
 _NO_ANSWER = re.compile(r" ;(?:ANSWER|FINAL) : (?:i )?;REFUSAL ")
 _HEDGED_AFTER = re.compile(r" (?:;IF|, ;MAYBE \.|;MAYBE ;BECAUSE|: (?:\w+ ){1,4};WOULD) ")
 # "If I see it right", "if the frames are in order, our car turns".
-_MEANT_FOR_REAL = re.compile(r" ;IF (?:\w+ ){0,2}(?:i|my|you) | ;SO i |, TARGET (?!.*;WOULD)")
+_MEANT_FOR_REAL = re.compile(
+    r" ;IF (?:\w+ ){0,2}(?:i|my|you) | ;SO i |(?:, TARGET| ;IF (?:REFERENCE|EGO|one)) (?!.*;WOULD)"
+)
 _IN_ANY_MANOEUVRE = re.compile(r" IN \w+ (?:TURN|LANE CHANGE) , (?:SCENERY|THING|SOMEONE|OTHER) ")
 _OPTION_NAMES = (" FRONT", " BACK")
 _SUPPOSED_AFTER = re.compile(
@@ -35,7 +37,7 @@ _SUPPOSED_AFTER = re.compile(
     r"| UNUSED|(?: IN)? BE (?:TARGET BOTH )?(?:(?:LANE )?UNUSED|;INTEND|(?:SOMEONE|OTHER) POSS)"
     # "The left turn never comes", "it turned left before the clip".
     r"| ;NOT (?:[a-z]+|GO) [,.]"
-    r"|(?: \w+)? ;THEN (?:clip|video|footage|sequence)"
+    r"|(?: \w+)? ;THEN (?:clip|video|footage|sequence) (?!FINISH)"
 )
 
 

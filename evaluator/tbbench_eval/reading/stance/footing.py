@@ -4,7 +4,7 @@ The measure is its unknown words: those that the vocabulary lacks and that are n
 """
 
 import re
-from enum import IntEnum
+from enum import Enum, auto
 from typing import NamedTuple
 
 from tbbench.tasks import TASKS
@@ -13,12 +13,10 @@ from tbbench_eval.reading.question import Asked
 from tbbench_eval.reading.wording.vocabulary.grammar import NEUTRAL_WORDS
 
 
-class Footing(IntEnum):
-    """The count of doubts about a mention."""
-
-    FIRM = 0
-    LOOSE = 1  # It counts only where nothing firmer is said, and not beside a refusal.
-    NONE = 2
+class Footing(Enum):
+    FIRM = auto()
+    LOOSE = auto()  # It counts only where nothing firmer is said, and not beside a refusal.
+    NONE = auto()
 
 
 class _Clause(NamedTuple):
@@ -34,6 +32,8 @@ _PARTIES = frozenset(("TARGET", "REFERENCE", "SOMEONE", "IT", "ITS", "EACHOTHER"
 _ANCHORS = _PARTIES | {"i", "my", "you", "them", "DISTANCE", "ANGLE", "DIFFERENCE", "VALUE", "SEE"}
 # Without one of these, words are a fragment or in another language, and bring no other topic.
 _GRAMMAR = re.compile(r"\b(?:BE|DO|CAN|GO|MOVE|TURN|TO|IN|OF|FOR|THING|ROAD|[a-z]{3,}(?:s|ed))\b")
+_ABSTRACT = ("tion", "sion", "ity", "ment", "ance", "ence", "ness")
+_SECTORS = (["FRONT"], ["BACK"])
 _VERBS = frozenset(("TURN", "CHANGE", "MOVE", "GO", "MAKE", "KEEP", "CROSS"))
 # The word by which each is tied to a thing: "similar to a taxi", "no change in the weather".
 _TIES = {"SIMILAR": "TO", "CHANGE": "IN"} | dict.fromkeys(("AHEAD", "METER", "DEGREE"), "OF")
@@ -46,26 +46,34 @@ def footing_of(mention: Mention, subject: str, text: str, asked: Asked) -> Footi
         return Footing.FIRM
     clause = _clause_around(mention, text)
     is_label = isinstance(mention.meaning, Labels)
-    doubts = is_of_a_thing + _is_governed(clause) + _is_tied_to_a_thing(clause)
-    is_anchored = any(map(_ANCHORS.intersection, clause))
-    if is_label and _describes_a_noun(clause):
-        is_a_trait = clause.lead[-2:] == ["SOMEONE", "AS"]  # "A van with a straight roofline".
-        doubts += 1 if is_anchored and not is_a_trait else 2
-    if is_anchored:
-        return Footing(min(doubts, Footing.NONE))
+    is_a_modifier = is_label and _describes_a_noun(clause)
+    doubts = is_of_a_thing + _is_governed(clause) + _is_tied_to_a_thing(clause) + is_a_modifier
+    if any(map(_ANCHORS.intersection, clause)):
+        if is_a_modifier and clause.lead[-2:] == ["SOMEONE", "AS"]:  # "A van with a straight roof".
+            return Footing.NONE
+        return Footing.LOOSE if doubts else Footing.FIRM
 
-    # No party to the question is in the clause: "the tunnel has a clearance of 4 m".
-    topic = clause.lead or (clause.tail[1:] if doubts else [])
+    # No party to the question is in the clause.
+    if is_label and subject == "ROAD" and _PARTIES.isdisjoint(text.split()):
+        return Footing.NONE  # "The road curves to the right".
+    if is_a_modifier and (clause.lead or _GRAMMAR.search(" ".join(clause.tail[1:]))):
+        return Footing.NONE  # "Perpendicular parking is common".
+    if not is_label and clause.lead[:2] == ["THING", "DO"]:
+        return Footing.NONE  # "The tunnel has a clearance of 4 m".
     is_equation = clause.lead[-1:] == ["BE"] and mention.strength == Strength.NAMED
-    if _GRAMMAR.search(" ".join(topic)) and not is_equation:
-        doubts += sum(map(_is_unknown, topic))
-    if is_label:
-        doubts += subject == "ROAD" and _PARTIES.isdisjoint(text.split())
-    elif doubts and (subject == "ROAD" or mention.strength == Strength.HINTED):
-        doubts += 1
-    if subject != "ROAD" and _is_reported(clause, mention):
-        return Footing(min(doubts, Footing.LOOSE))
-    return Footing(min(doubts, Footing.NONE))
+    if not is_equation and _GRAMMAR.search(" ".join(clause.lead)):
+        doubts += sum(map(_is_unknown, clause.lead))
+    doubts += subject == "ROAD"
+    if not doubts:
+        return Footing.FIRM
+    return Footing.LOOSE if doubts <= _doubts_borne(mention, clause) else Footing.NONE
+
+
+def _doubts_borne(mention: Mention, clause: _Clause) -> int:
+    """An answer in the question's own terms is less likely to be there by chance."""
+    if not isinstance(mention.meaning, Labels):
+        return 0 if mention.strength == Strength.HINTED else 2
+    return 2 if mention.strength == Strength.NAMED or clause.mention in _SECTORS else 1
 
 
 def _clause_around(mention: Mention, text: str) -> _Clause:
@@ -80,14 +88,6 @@ def _clause_around(mention: Mention, text: str) -> _Clause:
 
 def _is_unknown(word: str) -> bool:
     return len(word) > 2 and word.islower() and word not in NEUTRAL_WORDS and word[-2:] != "ly"
-
-
-def _is_reported(clause: _Clause, mention: Mention) -> bool:
-    """As in "the evidence favours front left" and "the trip totals 9 m": a verb, then an answer."""
-    is_in_full = mention.strength == Strength.NAMED or not isinstance(mention.meaning, Labels)
-    is_in_full |= clause.mention in (["FRONT"], ["BACK"])
-    follows_a_verb = bool(clause.lead) and _is_unknown(clause.lead[-1])
-    return is_in_full and follows_a_verb and not any(map(_is_unknown, clause.tail))
 
 
 def _is_governed(clause: _Clause) -> bool:
@@ -111,6 +111,8 @@ def _describes_a_noun(clause: _Clause) -> bool:
     if lead[-2:] == ["REFERENCE", "POSS"]:  # Whatever is on its left, that is a direction.
         return False
     if not tail or mention[-1] in ("LANE", "HEADING") or not _is_unknown(tail[0]):
+        return False
+    if tail[0].endswith(_ABSTRACT):  # "No turning activity" is about the turning.
         return False
     if len(mention) > 1:  # A verb may follow: "a left turn unfolds".
         return not tail[0].endswith(("ing", "ed", "s"))

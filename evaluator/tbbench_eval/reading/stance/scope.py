@@ -11,6 +11,8 @@ _CUE = re.compile(rf" (;\w*|[,.:()-]|ITS?|DISTANCE|SEE|i|{'|'.join(sorted(PARTIE
 _UNREAL = re.compile(r" (?:DO (?!TO|.*NUM)|BE (?:[a-z]+|BEST|USUAL) (?:FOR|TO) |pick |choose )")
 # "It is behind, and would be ahead after passing", "that would be 28 m; it is 13 m".
 _BESIDE_A_FACT = re.compile(r" ;(?:AND|BUT) ;WOULD | ;WOULD .* (?:;|;BUT) ")
+# "Signal when you turn", "the sign says: turn left".
+_LASTS_PAST = {";THEN": " ;ADVICE ", ";WHILE": " ;ADVICE ", ":": " ;QUOTE "}
 _PAUSES = frozenset(",:()-")
 _LEAVES_THE_ANSWER = frozenset((".", ";", ";BECAUSE", ";WHILE", ";ALTHOUGH"))
 _OPENS_A_CLAUSE = frozenset(
@@ -71,7 +73,7 @@ class Scope:
         elif cue == ";AND" and self.denial != ";EXCLUDE":
             self.denial = ""
             self.supposed &= not self.text.startswith(" TARGET BE", end) or " ;IF " in self.text
-        elif cue in (";IF", ";INTEND", ";ADVICE", ";REFUSAL", ";CAVEAT"):
+        elif cue in (";IF", ";INTEND", ";ADVICE", ";QUOTE", ";REFUSAL", ";CAVEAT"):
             self.supposed = True
         elif cue == ";MAYBE":
             self.hedged = True
@@ -93,7 +95,7 @@ class Scope:
         goes_on = cue == ";THEN" and not self.text.endswith(", ;THEN", 0, end)
         self.hedged = cue == ";ALTHOUGH" or (self.hedged and (cue == ";SO" or goes_on))
         self.denial = ""
-        self.supposed &= cue in (";THEN", ";WHILE", ":") and " ;ADVICE " in self.text[:end]
+        self.supposed &= cue in _LASTS_PAST and _LASTS_PAST[cue] in self.text[:end]
         self.planning &= cue == ","
         if cue not in _PAUSES:
             self.concluded = cue == ";SO"

@@ -9,7 +9,8 @@ _CLAUSE_START = "(?:^|(?<=[,;.:])|(?<=;AND)|(?<=;WHILE))"
 _PARTY = "(?:TARGET|REFERENCE|EGO|OTHER)"
 _PLACE = "(?:LEFT|RIGHT|CENTER)"
 _PARTY_NEXT = "(?= (?:THE )?(?:TARGET|REFERENCE|EGO))"
-_UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|GO|MOVE|STILL|KEEP|PAST) |[a-z]+s )"
+_EVIDENCE = "(?:TARGET|THE CAR|IMAGE|frames|clip|footage|videos|check|KNOW)"
+_UNKNOWN_SUBJECT = r"(?:COLOR )?(?:[a-z]+ ){1,2}(?=(?:BE|DO|GO|MOVE|STILL|KEEP|PAST) |[a-z]+s )"
 
 
 def _not_after(word: str, others: str) -> str:
@@ -62,14 +63,20 @@ _DENIALS: _Idioms = {
             r"|IMAGE|images|video)|SEE ;NOT (?:TARGET|BOX)(?= \W)",
             ";REFUSAL",
         ),
-        (r" i (?:BE |DO )?CAN ;NOT(?! ;EXCLUDE| SEE (?:A |ITS )| help)", " i ;REFUSAL"),
-        (r" i (?:DO ;NOT (?:DO|receive|get)|(?:DO|received|got) ;NOT)(?= (?!SEE))", " i ;REFUSAL"),
+        # "I cannot" and "I do not have" are caveats, and refusals where the evidence is lacking.
+        (
+            r" i (?:(?:BE |DO )?CAN ;NOT(?! ;EXCLUDE| SEE (?:A |ITS )| help)"
+            r"|DO ;NOT (?:DO|receive|get)|(?:DO|received|got) ;NOT(?! SEE))",
+            " i ;CAVEAT",
+        ),
+        (rf";CAVEAT(?= (?:(?:\w+ ){{0,3}}{_EVIDENCE}|SEE \W))", ";REFUSAL"),
         (r"(TARGET (?:BE )?);NOT SEE(?= \W| TO me| IN (?:THE|this) IMAGE)", r"\1;REFUSAL"),
         (r"(?:CAN |DO |BE )?;NOT ;EXCLUDE", ";MAYBE"),
         (r";NOT LEAVE(?! TO)", "KEEP"),
-        (r"(KNOW .*;BUT) ;NOT THE", r"\1 ;REFUSAL"),
+        (r"(KNOW .*;BUT) ;NOT THE", r"\1 ;REFUSAL"),  # "I can tell the turn but not the distance."
         (r"(^|[,.;-]|;CORRECTION) ;NOT(?= [,.-] | ;CORRECTION)", r"\1 ;CORRECTION"),
     ),
+    # "No intention of turning", "too blurred to tell".
     ";INTEND": ((";NOT ;INTEND", ";NOT"),),
     "too": ((r"too (?:\w+ ){1,8}TO KNOW", ";REFUSAL"),),
     # Who cannot be exact may still answer.
@@ -102,6 +109,7 @@ _CONCLUSIONS: _Idioms = {
         ),
     ),
     "OPTION_A": ((r"^ OPTION_A(?= : OPTION_)", " ;ANSWER"),),
+    # "Still, it turns" and "the van itself" contrast; "it is still ahead" does not.
     "still": (
         (r"(^|[,;.]) still(?= ,)", r"\1 ;BUT"),
         (r"(;ALTHOUGH .*) still", r"\1 ;BUT"),
@@ -134,11 +142,11 @@ _SUPPOSITIONS: _Idioms = {
             "",
         ),
     ),
-    # "Will turn", "to determine the lane, ...", "for it to be opposite, ... would", "e.g., ...".
+    # "Will turn", "to determine the lane, ...", "to turn left, ...", "for a turn, it would".
     "WILL": ((r"WILL(?: ;SO)?(?= TURN| MAKE| CHANGE| MOVE| FINISH| [a-z])", ";MAYBE"),),
     "TO": (
         (r"^ (?:IN order )?TO (?:KNOW|SEE|VALUE|check|understand|spot)", " ;PLAN"),
-        (r"^ (?:IN order )?TO(?= (?:TURN|CHANGE|MAKE|GO|KEEP) [^,]*,)", " ;INTEND"),
+        (r"^ (?:IN order )?TO(?= (?:TURN|CHANGE|MAKE|GO|KEEP) [^,]*, (?!TARGET|IT))", " ;INTEND"),
     ),
     "FOR": ((r"^ FOR(?= [^,]*, .*;WOULD| .* i expect)", " ;IF"),),
     ";IF": ((";IF ,", ";IF"),),
@@ -150,12 +158,13 @@ _SUPPOSITIONS: _Idioms = {
 _SUBJECTS: _Idioms = {
     # "The sign", "the car we were following", "with bins at the side", "as the bus passes".
     "SIGNAL": (
-        (r"(SIGNAL (?:\w+ ){0,5})(?:says|reads|saying)", r"\1;ADVICE"),
+        (r"(SIGNAL (?:\w+ ){0,5})(?:says|reads|saying)", r"\1;QUOTE"),
         (r"(?:^|(?<=[,;])) (?:THE|A) (?:COLOR )?SIGNAL", " SCENERY"),
     ),
     "CAR": (
         (r"THE CAR TARGET (?:DO |BE )*FOLLOW", "OTHER"),
         (r"(REFERENCE|EGO|OTHER) POSS CAR", r"\1"),
+        (r"(BE THE (?:FRONT|BACK)(?: LEFT| RIGHT)?) CAR", r"\1"),
     ),
     "AS": (
         (r", AS (?:[a-z]+ ){1,2}(?=IN |TO )", ", OTHER "),
@@ -173,16 +182,18 @@ _SUBJECTS: _Idioms = {
     ),
     "THE": ((rf"^ THE {_UNKNOWN_SUBJECT}", " THING "),),
     # "The van turns and Entity #1 does not", "behind a van that is", "oncoming traffic passes",
-    # "the camera-facing car", "the marked SUV".
+    # "the marked SUV".
     "VEHICLE": (
-        (r"^ THE (?:COLOR )?VEHICLE(?= (?:\w+ )+(?:, )?;(?:AND|WHILE|BUT|) TARGET )", " OTHER"),
+        (
+            r"^ THE (?:COLOR )?VEHICLE(?= (?:\w+ )+(?:, )?;(?:AND|WHILE|BUT|) TARGET (?!BE that))",
+            " OTHER",
+        ),
         (r"(?:BEHIND|PAST|OF) (?:A|THE) VEHICLE (?:, )?(?:IT(?= BE)|that|;WHICH)", ", A VEHICLE"),
     ),
     "ONCOMING": (
         (rf"{_CLAUSE_START} (?:THE )?ONCOMING OTHER(?= (?:BE|GO|PAST|MOVE|KEEP|DO) )", " OTHER"),
         ("ONCOMING OTHER", "ONCOMING traffic"),
     ),
-    "EGO": (("THE EGO FACE ", "THE "),),
     "MARKED": (
         (
             r"MARKED (?:COLOR )?(?:CAR|VEHICLE|one)"

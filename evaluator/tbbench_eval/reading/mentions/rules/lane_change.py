@@ -61,7 +61,8 @@ RULES = (
     # "Crosses the line on its left", "moves over one lane left".
     described(
         "{side}_lane_change",
-        rf"(?:LANE )?{_SHIFT} {GAP}(?:TO (?:ADJACENT |DISTANCE )?|(?:LANE|LINE|one) (?:IN|FOR) )"
+        rf"(?:LANE )?{_SHIFT} {GAP}"
+        r"(?:TO (?:ADJACENT |DISTANCE |UNUSED |[a-z]+ )?|(?:LANE|LINE|one) (?:IN|FOR) )"
         rf"{WHOSE}{SIDE}|LEAVE {GAP}LANE FOR {GAP}{SIDE}",
         rf"(?:CHANGE|MOVE|CROSS|MAKE) (?:(?:OVER|IN|SLIGHT|ADJACENT|LANE|[a-z]+) ){{0,5}}"
         rf"{WHOSE}{SIDE}(?! TURN| LANE CHANGE)",

@@ -30,25 +30,25 @@ CUES = {
     "one might say, you might say, you said, you say, you suggested, you mentioned, you claim~,"
     "previous answer, earlier answer, resembles a, supposedly, allegedly, naively, expected,"
     "seemingly at first",
-    ";IF": "if, whether, unless, suppose, supposing, in case, for example, for instance, e . g .,"
-    "such as, as if, as though, let's consider, let me consider, hypothetically, watch for,"
-    "watch out for, look out for, check for, check~ whether, had it, were it, had we, had the car,"
-    "were we, should it, distinguish~, example, sample answer, format is, had there, should the,"
+    ";IF": "if, whether, suppose, supposing, in case, for example, for instance, e . g ., such as,"
+    "as if, as though, let's consider, let me consider, hypothetically, watch for, watch out for,"
+    "look out for, check for, check~ whether, had it, were it, had we, had the car, were we,"
+    "should it, distinguish~, example, sample answer, format is, had there, should the,"
     "by convention, by definition, in general, denote~, for reference, for comparison",
     ";INTEND": "about to, prepare~ to, prepare~ for, intend~ to, intention, intent, plan~ to,"
     "wait~ to, ready to, want~ to, signal~ to, signal~ for, signal~ a, allow~, permit~,"
-    "before any, room to, chance to, option of, option to, opportunity to, considers,"
-    "considering whether, hope~ to, threaten~ to, poised to, set to, wish~ to, contemplate~,"
-    "room for, space for, opportunity for, gap for, cue for",
+    "before any, option of, option to, considers, considering whether, hope~ to, threaten~ to,"
+    "poised to, set to, wish~ to, contemplate~",
     ";ADVICE": "remember to, be sure to, make sure, please, advised to, advisable to, supposed to,"
     "ought to, told to, says to, instructed to, one should, one must, should always, must always,"
-    "should be done, as a rule, rule of thumb, give me, send me, show me, would look like,"
-    "always watch, always check, always signal, be careful, take care, beware, you should always,"
-    "you must always, you should not, example of, expected format",
+    "should be done, give me, send me, show me, would look like, always watch, always check,"
+    "always signal, be careful, take care, beware, you should always, you must always,"
+    "you should not, before you, when you, whenever you",
+    ";QUOTE": "expected format, required format, answer format, template, placeholder",
     ";WOULD": "would, require~, 'd",
     ";BUT": "but, however, yet, nevertheless, nonetheless, instead, whereas in fact",
     ";ALTHOUGH": "although, though, even though, despite, in spite of, even if, apart from,"
-    "aside from, other than, except",
+    "aside from, other than, except, unless",
     ";WHILE": "as for, as to, while, whereas, whilst, meanwhile, when, where",
     ";BECAUSE": "because, since, given, due to, as evidenced, as shown, as indicated, based on,"
     "judging, reason, reasoning, explanation, rationale, justification, note, evidence :",
@@ -67,7 +67,9 @@ CUES = {
     "round~ down to, round~ off to, rounded to, rounds to, rounding to, comes out at,"
     "comes out to, comes out as, presumably, indicate, suggest, support~, point~ to a, add~ up to,"
     "sum to, amount~ to, subtracting, subtract leaves, leaves us with, leaves me with, equate~ to,"
-    "translate~ to",
+    "translate~ to, puts it at, puts it near, puts it around, puts them, places it at,"
+    "places it near, implies, imply, hint~ at, correspond~ to, lands at, get~ me to,"
+    "lead~ to about",
     ";WHICH": "which, who",
     ";AND": "and, &",
     ";OR": "or, nor, versus, vs, and / or, alternatively",

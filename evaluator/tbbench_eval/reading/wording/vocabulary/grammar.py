@@ -3,7 +3,7 @@
 GRAMMAR = {
     "BE": "is, are, was, were, be, been, am, 're, 'm, appear~, seem, seems, look~ like, lie~,"
     "lying, sit~, located, positioned, situated, placed, found, occupy~, equal~, measure~,"
-    "there's, sat",
+    "there's, sat, stands at, stand at",
     "IT BE": "it's, that's, this is, that is",
     "DO": "do, does, did, has, have, had, having, 've",
     "CAN": "can",
@@ -23,10 +23,10 @@ GRAMMAR = {
     "OPTION_A": "first option, first choice, option 1, option one, choice 1, first of the three,"
     "first of the four, first of the six, first one listed",
     "OPTION_B": "second option, second choice, option 2, option two, choice 2",
-    "OPTION_C": "third option, third choice, option 3, option three, choice 3",
-    "OPTION_D": "fourth option, fourth choice, option 4, option four, choice 4",
-    "OPTION_E": "fifth option, fifth choice, option 5",
-    "OPTION_F": "sixth option, sixth choice, option 6",
+    "OPTION_C": "third option, third choice, option 3, option three, choice 3, third one",
+    "OPTION_D": "fourth option, fourth choice, option 4, option four, choice 4, fourth one",
+    "OPTION_E": "fifth option, fifth choice, option 5, fifth one",
+    "OPTION_F": "sixth option, sixth choice, option 6, sixth one",
     "OPTION_LAST": "last option, last choice, last of the three, last of the four,"
     "last of the six, last one listed, final option listed",
     "BEST": "best, correct, most appropriate, most accurate, most suitable, most fitting, closest,"
@@ -85,7 +85,8 @@ GRAMMAR = {
     "similarly sized, similarly colored, similarly coloured, if anything, we arrive at, we reach,"
     "we obtain, we measure, we calculate, we compute, we count, we compare, we look, please note,"
     "please keep in mind, ish, - ish, thereabouts, or thereabouts, right there, right here, smack,"
-    "already, real, a full, a good, a mere, to speak of",
+    "already, real, a full, a good, a mere, to speak of, as a rule of thumb, rule of thumb,"
+    "an example of, textbook example of, classic example of, clear example of",
     "FOLLOWED": "followed by, tailed by, trailed by, being followed by, being tailed by",
     "BE START IN": "was in",
     "BE FINISH": "is now",

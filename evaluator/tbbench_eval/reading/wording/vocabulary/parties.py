@@ -2,9 +2,11 @@
 
 PARTIES = {
     "ENTITY1": "entity # 1, entity 1, entity one, # 1, first entity, cyan box, cyan NUMBER d box,"
-    "cyan car, cyan vehicle, cyan boxed vehicle, cyan boxed car, cyan one, cyan entity",
+    "cyan car, cyan vehicle, cyan boxed vehicle, cyan boxed car, cyan one, cyan entity,"
+    "cyan wireframe, cyan bounding box",
     "ENTITY2": "entity # 2, entity 2, entity two, # 2, second entity, magenta box, magenta one,"
-    "magenta NUMBER d box, magenta car, magenta vehicle, magenta entity",
+    "magenta NUMBER d box, magenta car, magenta vehicle, magenta entity, magenta wireframe,"
+    "magenta bounding box",
     "TARGET": "entity, target, target vehicle, target car, they, both entities",
     "MARKED": "marked, highlighted, boxed, tracked, labeled, labelled, tagged, outlined,"
     "indicated, identified, in question, of interest",
@@ -17,7 +19,8 @@ PARTIES = {
     "VEHICLE": "suv, van, minivan, truck, lorry, bus, sedan, hatchback, pickup, pickup truck,"
     "taxi, cab, motorcycle, motorbike, motorcyclist, scooter, bicycle, bike, cyclist, pedestrian,"
     "tram, trailer, wagon, coupe, jeep, person, saloon, estate, crossover, minibus, coach, semi,"
-    "moped, convertible, ambulance, tractor, rider, man, woman, child",
+    "moped, convertible, ambulance, tractor, rider, man, woman, child, tanker, camper, campervan,"
+    "roadster, limousine, rickshaw, forklift",
     "COLOR": "white, black, red, blue, green, grey, gray, silver, yellow, orange, brown, dark,"
     "beige",
     "OTHER": "objects, cars, vehicles, pedestrians, trucks, buses, cyclists, sedans, suvs, vans,"
@@ -36,7 +39,7 @@ PARTIES = {
     "ITS": "its, his, her, their",
     "EACHOTHER": "each other, one another",
     "POSS": "'s",
-    "THE": "the",
+    "THE": "the, the camera facing",
     "A": "a, an, any, some",
     "OUR LANE": "one we're in, one we are in, lane we're in, lane we are in, in our path,"
     "ego lane, host lane, ego vehicle lane",

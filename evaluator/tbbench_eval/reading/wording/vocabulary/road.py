@@ -80,7 +80,7 @@ ROAD = {
     "ONCOMING LANE": "oncoming traffic lane",
     "OPPOSITE": "opposite, opposed, opposing, oppose, opposes, oppositely, contrary, reverse~,"
     "antiparallel, anti parallel, counter, inverse, face to face, nose to nose, back to back,"
-    "tail to tail, half circle, about face, head to head",
+    "tail to tail, half circle, about face, head to head, flipped, inverted",
     "PERPENDICULAR": "perpendicular, perpendicularly, orthogonal, orthogonally, sideways, side on,"
     "broadside, transverse, transversely, t bone, quarter turn, square to, square on, normal to,"
     "t shape, make a t, makes a t, form a t, forms a t",
@@ -102,11 +102,12 @@ ROAD = {
     "stay~ where it, stay~ where we, same spot, same place, wait~ at, stay~ put, in place,"
     "at a stop, unmoved, same position, same location, go~ nowhere, went nowhere, handbrake on,"
     "remain~ where it, yet to move, yet to set off, not an inch, not a meter, not a metre,"
-    "no ground, exactly where we started, right where we started, still where",
+    "no ground, exactly where we started, right where we started, still where, at a complete stop,"
+    "at a full stop, at a halt, at a dead stop",
     "TURN LEFT": "wheels left",
     "TURN RIGHT": "wheels right",
     "UNUSED": "empty, vacant, unoccupied, closed, shut, blocked, illegal, prohibited, banned,"
-    "forbidden, dangerous, coming up, upcoming, imminent, widening, legal, lawful, reserved, free",
+    "forbidden, dangerous, coming up, upcoming, imminent, widening, legal, lawful, reserved",
 }
 
 MEASURES = {
@@ -123,6 +124,8 @@ MEASURES = {
     "PI": "π, pi",
     "NUM=0.25": "a quarter of a, quarter of a",
     "NUM=0.75": "three quarters of a",
+    "dozens": "several dozen, few dozen, many dozen",
+    "hundreds": "several hundred, few hundred, many hundred",
     "PER": "per, each, every, between frames, between consecutive frames, apiece, an hour,a second",
     "TIMES": "×, x, times, multiplied by, divided by, ÷, +, plus, ^, ², sqrt, √, cdot, ·",
     "MINUS": "minus, negative, −",
@@ -141,15 +144,16 @@ MEASURES = {
     "SIZE": "long, wide, tall, high, length~, width~, height, wheelbase, spaced, radius, diameter,"
     "size, focal, fov, dash~, cycle~, mounted, speed, velocity, above the ground, off the ground,"
     "above the road, celsius, fahrenheit, dash spacing, line spacing, marking spacing,"
-    "pole spacing, lane spacing, of view",
+    "pole spacing, lane spacing, of view, with a length of, has a length of, have a length of",
     "USUAL": "typical, typically, usual, usually, normally, standard, average, assume~,"
     "assumption, threshold, commonly, safe, recommended, stopping distance, braking distance,"
-    "reaction distance, detection range, speed limit, legal minimum",
+    "reaction distance, detection range, speed limit, legal minimum, as a rule",
     "COMPONENT": "lateral, laterally, longitudinal, longitudinally, horizontal, horizontally,"
     "vertical, vertically, offset, depth, bias, skew",
     "COMPONENT MOVE": "sideways movement, sideways motion, sideways shift, sideways drift",
     "DISTANCE": "distance~, gap, separate~, separation, apart, displacement, far, dist,"
-    "path length, spacing, arc length, headway, range is, range of, odometer, odometry, span of, ↔",
+    "path length, spacing, arc length, headway, range is, range of, odometer, odometry, span of,"
+    "↔, a length of",
     "TOTAL": "total, in total, altogether, all told",
     "AWAY": "away, distant",
     "BETWEEN": "between",
