@@ -1,6 +1,6 @@
 """Replies that go through the options line by line, as in "B. left turn: no, the road is straight".
 
-Such a line names its option without choosing it, so it is reduced to the verdict of its remark.
+Such a line names its option without choosing it, so it is reduced to a tick, a cross or nothing.
 """
 
 import re
@@ -47,5 +47,5 @@ def _names(labels: tuple[str, ...]) -> frozenset[str]:
 def _verdict(line: re.Match[str], asked: Asked) -> str:
     remark = reworded(f": {line[3].replace(STRESS, '')}", asked)
     if compiled(_REJECTS).search(remark):
-        return f"{line[1]}: wrong"
-    return f"{line[1]}: correct" if compiled(_ENDORSES).search(remark) else ""
+        return f"{line[1]}: ✗"
+    return f"{line[1]}: ✓" if compiled(_ENDORSES).search(remark) else ""

@@ -58,7 +58,7 @@ def footing_of(mention: Mention, subject: str, text: str, asked: Asked) -> Footi
         return Footing.NONE  # "The road curves to the right".
     if is_a_modifier and (clause.lead or _GRAMMAR.search(" ".join(clause.tail[1:]))):
         return Footing.NONE  # "Perpendicular parking is common".
-    if not is_label and clause.lead[:2] == ["THING", "DO"]:
+    if clause.lead[:2] == ["THING", "DO"] and (not is_label or any(map(_is_unknown, clause.lead))):
         return Footing.NONE  # "The tunnel has a clearance of 4 m".
     is_equation = clause.lead[-1:] == ["BE"] and mention.strength == Strength.NAMED
     if not is_equation and _GRAMMAR.search(" ".join(clause.lead)):
