@@ -143,10 +143,10 @@ def without_option_list(text: str, labels: tuple[str, ...]) -> str:
 def _option_list(labels: tuple[str, ...]) -> re.Pattern[str]:
     name = "|".join(map(re.escape, sorted(map(spoken, labels), key=len, reverse=True)))
     # An item that a sign follows is remarked on or ticked, and so no echo.
-    item = rf"[.):] {{0,3}}(?:{name})\b(?![ \t]*+[^\s\w,;.)!?/](?![b-z]\)))"
+    item = rf"[.):] {{0,3}}(?i:{name})\b(?![ \t]*+[^\s\w,;.)!?/](?![B-Zb-z]\)))"
     # A list has no more items than there are labels: a further one is the answer.
-    others = rf"(?:[\s,;.]{{1,12}}(?:or |and )?\(?[b-z]{item}){{1,{max(len(labels) - 1, 1)}}}"
-    return re.compile(rf"\(?\ba{item}(?=[\s,;.]{{1,12}}(?:or )?\(?b){others}", re.IGNORECASE)
+    others = rf"(?:[\s,;.]{{1,12}}(?:or |and )?\(?[B-Zb-z]{item}){{1,{max(len(labels) - 1, 1)}}}"
+    return re.compile(rf"\(?\b[Aa]{item}(?=[\s,;.]{{1,12}}(?:or )?\(?[Bb]){others}")
 
 
 # A full stop after a lone letter belongs to an option, "Left? No." is one thought, and a colon
