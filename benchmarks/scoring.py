@@ -4,7 +4,8 @@
 
 The baseline loads the rows with `datasets` (warm cache, text columns only) and applies the paper
 protocol row by row. Answers are 40% bare, 45% a sentence or two and 15% reasoning traces, with
-numbers of their own. The 2,000 rows hold real-sized pictures; larger sets hold none.
+numbers of their own. Its first run, which fills the cache, is shown apart. The 2,000 rows hold
+real-sized pictures; larger sets hold none.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -129,8 +131,11 @@ def compare(folder: Path, size: int, repeats: int) -> list[list[str]]:
         "tbbench-eval": ours,
     }
     # The first round fills the caches.
+    shutil.rmtree(folder / "cache", ignore_errors=True)
     rounds = [[measure(each, folder) for each in commands.values()] for _ in range(repeats + 1)]
     best = [list(map(min, zip(*runs, strict=True))) for runs in zip(*rounds[1:], strict=True)]
+    best.append(list(rounds[0][0]))
+    names = [*commands, "the baseline's first run"]
     ratios = [(best[0][0] / wall, best[0][1] / cpu) for wall, cpu, _ in best]
     return [
         [
@@ -141,7 +146,7 @@ def compare(folder: Path, size: int, repeats: int) -> list[list[str]]:
             f"{peak:.0f}",
             *(f"{r:.1f}x" for r in ratio),
         ]
-        for name, (wall, cpu, peak), ratio in zip(commands, best, ratios, strict=True)
+        for name, (wall, cpu, peak), ratio in zip(names, best, ratios, strict=True)
     ]
 
 
