@@ -14,8 +14,9 @@ from tbbench_builders.activity.hoi import build_hoi
 from tbbench_builders.activity.pickles import read_pickle
 from tbbench_builders.activity.synthetic import write_activity_sources
 from tbbench_builders.activity.vpa import build_vpa
-from tests.support.activity import GOLDEN, build, rows_of, write_activity_dataset
-from tests.support.shared import REAL_DATA, needs_real_data
+from tests.support.activity import build, write_activity_dataset
+from tests.support.building import rows_in
+from tests.support.shared import GOLDEN, REAL_DATA, needs_real_data
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def edit_json(path, change):
 def test_real_crosstask_gives_vlamps_samples(out):
     built = build(out, build_vpa, REAL_DATA / "crosstask", REAL_DATA / "vpa_splits")
     golden = json.loads((GOLDEN / "vpa_samples.json").read_text())
-    rows = rows_of(out, "vpa", "test")
+    rows = rows_in(out, "vpa", "test")
     lines = sorted(f"{r['video_id']}\t{len(r['history'])}\t{'|'.join(r['future'])}" for r in rows)
     assert (len(rows), built.losses, built.info.sources) == (golden["n"], [], ["crosstask"])
     assert hashlib.sha256("\n".join(lines).encode()).hexdigest() == golden["sha256"]
@@ -54,14 +55,14 @@ def test_real_crosstask_gives_vlamps_samples(out):
 @needs_real_data
 def test_real_crosstask_under_the_papers_rule(out):
     build(out, build_vpa, REAL_DATA / "crosstask", REAL_DATA / "vpa_splits", "paper")
-    lengths = [len(row["future"]) for row in rows_of(out, "vpa", "test")]
+    lengths = [len(row["future"]) for row in rows_in(out, "vpa", "test")]
     assert [sum(length >= z for length in lengths) for z in (1, 3, 4)] == [4854, 3434, 2785]
 
 
 @needs_real_data
 def test_real_vidhoi_excerpt(out):
     built = build(out, build_hoi, REAL_DATA / "vidhoi", None)
-    rows = {row["id"]: row for row in rows_of(out, "hoi", "train")}
+    rows = {row["id"]: row for row in rows_in(out, "hoi", "train")}
     assert (built.rows, sum(len(row["triplets"]) for row in rows.values())) == (19, 100)
     frame = rows["vidhoi-7002697331-000015"]
     assert {"subject": 2, "object": 0, "predicate": "watch"} in frame["triplets"]
@@ -81,7 +82,7 @@ def test_vpa_steps_keep_file_order_and_repeats(sources, out, lines):
     steps = ["boil water", "pour water", "pour water", "add tea"]
     assert [
         (row["id"], row["history"], row["future"], row["history_end"], row["group"])
-        for row in rows_of(out, "vpa", "test")
+        for row in rows_in(out, "vpa", "test")
     ] == [
         ("vpa--a_b-0", [], steps, 9, "-a_b"),
         ("vpa--a_b-1", steps[:1], [*steps[1:], "<end>"], 30, "-a_b"),
@@ -118,7 +119,7 @@ def test_lta_windows_are_the_official_ones(case, tmp_path):
 def test_lta_rows(sources, out):
     built = build(out, lta.build_lta, sources["ego4d"])
     actions = json.loads((sources["ego4d"] / "fho_lta_val.json").read_text())["clips"]
-    row = rows_of(out, "lta", "validation")[1]
+    row = rows_in(out, "lta", "validation")[1]
     assert (row["id"], row["position"], row["history_starts"][0]) == ("validation-clip-0_8", 9, 3)
     assert row["history_verbs"] == [action["verb_label"] for action in actions[1:9]]
     assert row["future_nouns"] == [action["noun_label"] for action in actions[9:29]]
@@ -165,7 +166,7 @@ def test_action_genome_keeps_what_sttran_keeps(sources, out):
     (folder / action_genome.PERSON_FILE).write_bytes(pickle.dumps(people))
     (folder / action_genome.OBJECT_FILE).write_bytes(pickle.dumps(objects))
     build(out, build_hoi, None, sources["action_genome"])
-    rows = rows_of(out, "hoi", "test")
+    rows = rows_in(out, "hoi", "test")
     assert [row["id"] for row in rows] == [f"action_genome-long-00000{n}" for n in (2, 3, 4)]
     assert rows[0]["objects"] == ["person", "sofa/couch"]
     assert rows[0]["boxes"] == [[0.5, 0, 5, 5], [1, 2, 11, 22]]

@@ -18,8 +18,9 @@ from tbbench_builders.pipeline.driving import DrivingBuild
 from tbbench_builders.pipeline.executors import Executor
 from tbbench_builders.pipeline.rejections import write_rejections
 from tbbench_builders.rendering import Renderer
-from tests.support.building import built, published, rows_in, run_build, source_flags, tbbench
+from tests.support.building import built, published, rows_in, run_build, source_flags
 from tests.support.chat_server import chat_server
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 
 SMALL = ("--recipe", RECIPE)

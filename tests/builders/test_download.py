@@ -8,11 +8,10 @@ from types import SimpleNamespace
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from click.testing import CliRunner
 
-from tbbench.cli import main
 from tbbench.dataset.reader import open_dataset
 from tbbench_builders.download import archive, web
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
 from tests.support.file_server import serve_files
 from tests.support.shared import REAL_DATA, needs_real_data
@@ -81,7 +80,7 @@ def server(tmp_path, monkeypatch):
 
 
 def download(server, *args, consent=("--yes",), **kwargs):
-    return CliRunner().invoke(main, ["download", *args, "--mirror", server.url, *consent], **kwargs)
+    return tbbench("download", *args, "--mirror", server.url, *consent, **kwargs)
 
 
 def test_kitti_transfers_only_the_training_half(server):
@@ -248,9 +247,9 @@ def test_official_becomes_a_dataset_but_never_replaces_a_build(tmp_path, monkeyp
     pq.write_table(pa.Table.from_pylist([row]), "copy/relative_distance-00000-of-00001.parquet")
     arguments = ["download", "official", "--mirror", "copy", "--yes"]
     for _ in range(2):
-        assert CliRunner().invoke(main, arguments).exit_code == 0
+        assert tbbench(*arguments).exit_code == 0
     assert open_dataset().split().read(["answer"]).to_pylist() == [{"answer": "12.23 meters"}]
 
     built = tree(write_driving_dataset(Path("built"), driving_rows(1)))
-    result = CliRunner().invoke(main, [*arguments, "--out", "built"])
+    result = tbbench(*arguments, "--out", "built")
     assert "another benchmark" in result.stderr and tree("built") == built

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import datasets
 import pytest
-from click.testing import CliRunner
 
-from tbbench.cli import main
 from tbbench.dataset.reader import open_dataset
 from tbbench.dataset.writer import writing
 from tbbench.prompts.driving import driving_prompt
@@ -16,6 +14,7 @@ from tbbench_builders.activity.lta import build_lta
 from tbbench_builders.activity.synthetic import write_activity_sources
 from tbbench_builders.activity.vpa import build_vpa
 from tbbench_eval import accuracy_reward, evaluate
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 
 ROWS = driving_rows(3)
@@ -48,9 +47,7 @@ def out(tmp_path):
 
 
 def export(form, dataset, out, *args):
-    return CliRunner().invoke(
-        main, ["export", form, "--dataset", str(dataset), "--out", str(out), *args]
-    )
+    return tbbench("export", form, "--dataset", dataset, "--out", out, *args)
 
 
 def prompt(row, options):

@@ -2,12 +2,11 @@ from types import SimpleNamespace
 from unittest.mock import create_autospec
 
 import pytest
-from click.testing import CliRunner
 from huggingface_hub import CommitOperationAdd, HfApi, RepoUrl
 
-from tbbench.cli import main
 from tbbench.dataset.reader import open_dataset
 from tbbench_builders import push as push_module
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 
 
@@ -35,7 +34,7 @@ def hub(monkeypatch):
 
 
 def push(folder, *args):
-    return CliRunner().invoke(main, ["push", "lab/bench", "--dataset", str(folder), *args])
+    return tbbench("push", "lab/bench", "--dataset", folder, *args)
 
 
 def test_uploads_privately_and_only_the_dataset(hub, tmp_path):

@@ -10,7 +10,8 @@ from tbbench.tasks import TASKS
 from tbbench_builders import synthetic
 from tbbench_builders.pipeline.hashing import side_of
 from tbbench_builders.recipes import load_recipe
-from tests.support.building import built, published, rows_in, run_build, tbbench
+from tests.support.building import built, published, rows_in, run_build
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 
 PAPER_RECIPES = ("--recipe", "tb-bench", "--recipe", "tb-100k", "--recipe", "tb-250k")

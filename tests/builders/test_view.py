@@ -12,8 +12,9 @@ from tbbench.dataset import writer
 from tbbench.dataset.reader import open_dataset
 from tbbench_builders.export.answer_free import export_answer_free
 from tbbench_builders.pipeline.rejections import read_rejections, write_rejections
-from tests.support.activity import rows_of, write_activity_dataset
-from tests.support.building import tbbench
+from tests.support.activity import write_activity_dataset
+from tests.support.building import rows_in
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
 from tests.support.viewing import Viewer
 
@@ -147,7 +148,7 @@ def test_activity_rows_are_shown_in_words(tmp_path):
 
     def first(config, split):
         viewer = Viewer(folder, config, split)
-        row = rows_of(folder, config, split)[0]
+        row = rows_in(folder, config, split)[0]
         assert 0 in viewer.select(search=row["id"], group=row["group"])["positions"]
         return row, dict(viewer.get("rows/0").json["details"]["fields"])
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.building import tbbench
+from tests.support.commands import tbbench
 from tests.support.shared import CHECKOUT
 
 PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"), CHECKOUT / "leaderboard/README.md"]

@@ -9,8 +9,10 @@ from tbbench_builders.pipeline.manifest import read_manifest
 from tbbench_builders.pipeline.rejections import read_rejections
 from tbbench_builders.recipes import load_recipe
 from tbbench_eval import evaluate
-from tests.support.building import rows_in, tbbench
-from tests.support.runs import read_lines, run_command
+from tests.support.building import rows_in
+from tests.support.commands import tbbench
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 from tests.support.scoring import eval_json
 from tests.support.shared import CHECKOUT
 
@@ -56,7 +58,7 @@ def test_a_checkpoint_gives_the_answers_that_it_gave(tmp_path):
     out = tmp_path / "preds.jsonl"
     assert run_command("dataset", out, "--max-tokens", 6, model="checkpoint").exit_code == 0
     # Its base models are tiny and random, so the words mean nothing.
-    answers = {line["id"]: line["prediction"] for line in read_lines(out)}
+    answers = {line["id"]: line["prediction"] for line in read_jsonl(out)}
     assert len(answers) == 4
     assert answers["ego-turn-4fed6dedac78cc1a"].startswith("g g")
     assert answers["rd-323bbf71bb33d7c7"].startswith("\ufffda")

@@ -11,8 +11,10 @@ from tbbench_builders.activity.action_genome import GROUPS
 from tbbench_builders.activity.vpa import build_vpa
 from tbbench_eval import evaluate
 from tbbench_eval.benchmarks.hoi.reading import read_triplets
-from tests.support.activity import benchmark_of, build, rows_of, write_activity_dataset
-from tests.support.scoring import answered, eval_error, eval_json, run_eval, write_jsonl
+from tests.support.activity import benchmark_of, build, write_activity_dataset
+from tests.support.building import rows_in
+from tests.support.jsonl import write_jsonl
+from tests.support.scoring import answered, eval_error, eval_json, run_eval
 from tests.support.shared import REAL_DATA, needs_real_data
 
 
@@ -24,7 +26,7 @@ def dataset(tmp_path_factory):
 @pytest.fixture
 def score(dataset, tmp_path):
     def run(config, split, answer, *options, through=eval_json):
-        records = answered(rows_of(dataset, config, split), answer)
+        records = answered(rows_in(dataset, config, split), answer)
         return through(write_jsonl(tmp_path / "p.jsonl", records), "--dataset", dataset, *options)
 
     return run
@@ -47,7 +49,7 @@ def test_true_plans_score_full_marks(score, form):
 
 def test_an_unmatched_step_is_wrong_counted_and_keeps_its_place(score, dataset):
     report = score("vpa", "test", lambda row: ["dance", *row["future"][1:]])
-    rows = rows_of(dataset, "vpa", "test")
+    rows = rows_in(dataset, "vpa", "test")
     assert (report["unmatched_steps"], report["unread"]) == (len(rows), 0)
     assert (report["metrics"]["1"]["miou"], report["metrics"]["4"]["macc"]) == (0, 75)
     ongoing = sum(row["future"][-1] != "<end>" for row in rows)
@@ -63,7 +65,7 @@ def test_only_the_first_plan_ranks_and_a_short_one_is_wrong(score):
 def test_files_with_and_without_several_plans_are_compared_figure_by_figure(
     dataset, tmp_path, order
 ):
-    rows = rows_of(dataset, "vpa", "test")
+    rows = rows_in(dataset, "vpa", "test")
     files = [
         write_jsonl(tmp_path / "two", answered(rows, lambda row: [["dance"], row["future"]])),
         write_jsonl(tmp_path / "one", answered(rows, lambda row: row["future"])),
@@ -83,7 +85,7 @@ def test_class_numbers_are_an_error_in_data_and_wrong_in_text(score):
 @needs_real_data
 def test_the_floor_on_real_crosstask(tmp_path):
     build(tmp_path, build_vpa, REAL_DATA / "crosstask", REAL_DATA / "vpa_splits")
-    truth = {row["id"]: numbered(row["future"]) for row in rows_of(tmp_path, "vpa", "test")}
+    truth = {row["id"]: numbered(row["future"]) for row in rows_in(tmp_path, "vpa", "test")}
     metrics = evaluate(truth, tmp_path)["metrics"]
     floors = [[round(metrics[z][f"{k}_floor"], 1) for k in ("sr", "macc", "miou")] for z in "134"]
     assert floors == [[28.7] * 3, [7.3, 25.6, 38.4], [4.1, 22.2, 38.0]]
@@ -284,7 +286,7 @@ def test_empty_answers_are_unread_and_get_the_worst_score(score, tmp_path, confi
     [("vpa", "test", "future"), ("lta", "validation", "future"), ("hoi", "train", "triplets")],
 )
 def test_a_subset_is_scored_on_its_own_rows(dataset, config, split, column):
-    rows = rows_of(dataset, config, split)[3::7]
+    rows = rows_in(dataset, config, split)[3::7]
     report = evaluate({row["id"]: row[column] for row in rows}, dataset, subset=True)
     samples = json.loads(json.dumps(list(report.samples())))
     assert [sample["answer"] for sample in samples] == [row[column] for row in rows]

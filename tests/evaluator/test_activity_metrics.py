@@ -18,7 +18,7 @@ from tbbench_builders.activity.action_genome import GROUPS
 from tbbench_eval.benchmarks.hoi.recall import Protocol
 from tbbench_eval.benchmarks.lta.metrics import Actions, area_under_curve, edit_distances
 from tbbench_eval.benchmarks.vpa.metrics import score_plans
-from tests.support.activity import GOLDEN
+from tests.support.shared import GOLDEN
 
 WITH, SEMI, NO = range(3)
 

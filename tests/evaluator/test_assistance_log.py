@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from tbbench_eval.assistance.log import Episode, Mark, Suggestion, append_episode
-from tbbench_eval.cli import main
+from tests.support.scoring import run_eval
 
 BOTH = {"participant": True, "administrator": True}
 
@@ -12,10 +11,6 @@ BOTH = {"participant": True, "administrator": True}
 def episode(marks=(), goal="latte", method="socratic", **fields):
     steps = [Suggestion(text, Mark(mark)) for text, mark in marks]
     return Episode(goal=goal, method=method, model="m", steps=steps, **fields)
-
-
-def score(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture
@@ -34,7 +29,7 @@ def log(tmp_path):
 
 
 def test_success_needs_both_raters_and_miou_counts_skipped_steps(log):
-    socratic, vclm = json.loads(score(log, "--json").stdout)["methods"]
+    socratic, vclm = json.loads(run_eval(log, "--json").stdout)["methods"]
     assert socratic["success_rate"] == pytest.approx(100 / 3)
     assert socratic["miou"] == pytest.approx(100 * (1 / 3 + 1 / 2) / 2)
     assert (socratic["unrated"], socratic["scripted"]) == (1, 2)
@@ -42,7 +37,7 @@ def test_success_needs_both_raters_and_miou_counts_skipped_steps(log):
 
 
 def test_skips_are_listed_by_method_and_goal(log):
-    lines = [" ".join(line.split()) for line in score(log).stdout.splitlines()]
+    lines = [" ".join(line.split()) for line in run_eval(log).stdout.splitlines()]
     start = lines.index("socratic m latte 1 1 0")
     assert lines[start + 1 : start + 3] == ["salad 0 0 3", "Total 1 1 3"]
     assert "Left before both had rated, and counted as failures: 1." in lines
@@ -52,7 +47,7 @@ def test_logs_are_pooled_however_an_editor_saved_them(log, tmp_path):
     saved = tmp_path / "saved.jsonl"
     saved.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n\r\n").strip())
     append_episode(saved, episode())
-    assert json.loads(score(log, saved, log, "--json").stdout)["episodes"] == 9
+    assert json.loads(run_eval(log, saved, log, "--json").stdout)["episodes"] == 9
 
 
 @pytest.mark.parametrize(
@@ -65,11 +60,11 @@ def test_logs_are_pooled_however_an_editor_saved_them(log, tmp_path):
 )
 def test_a_log_that_cannot_be_trusted_is_refused(log, old, new, message):
     log.write_text(log.read_text().replace(old, new))
-    result = score(log)
+    result = run_eval(log)
     assert result.exit_code == 2
     assert message in result.stderr
 
 
 def test_a_log_is_not_mixed_with_predictions(log, tmp_path):
     (tmp_path / "preds.jsonl").write_text('{"id": "a", "prediction": "b"}')
-    assert "preds.jsonl is not a log" in score(log, tmp_path / "preds.jsonl").stderr
+    assert "preds.jsonl is not a log" in run_eval(log, tmp_path / "preds.jsonl").stderr

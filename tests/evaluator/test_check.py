@@ -14,15 +14,9 @@ from tbbench_eval.submissions import checking
 from tbbench_eval.submissions.metadata import metadata_path, read_metadata, write_metadata
 from tbbench_models.assistance.options import CACHE_FILE
 from tests.support.chat_server import chat_server
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.submissions import (
-    answers_to,
-    check,
-    kinds,
-    submit,
-    tbbench,
-    write_predictions,
-)
+from tests.support.submissions import answers_to, check, kinds, submit, write_predictions
 
 ROWS = driving_rows(12, images=False, groups=4)
 ANSWERS = answers_to(ROWS, 0.6)

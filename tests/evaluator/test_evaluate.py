@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -14,7 +13,8 @@ from tbbench_eval.predictions import read_predictions, spool
 from tbbench_eval.reading import MAX_ANSWER_CHARS
 from tbbench_eval.run_record import RunRecord, record_path, write_run_record
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.scoring import answered, eval_error, eval_json, run_eval, write_jsonl
+from tests.support.jsonl import read_jsonl, write_jsonl
+from tests.support.scoring import answered, eval_error, eval_json, run_eval
 
 ROWS = driving_rows(12, images=False, groups=6)
 TRAINING = [row | {"id": f"t-{row['id']}", "source": "synthetic"} for row in ROWS[:20]]
@@ -95,7 +95,7 @@ def test_missing_unread_and_failed_are_counted_apart(preds, tmp_path):
     assert (report["missing"], report["unread"], report["failed"]) == (1, 1, 1)
     assert report["tasks"]["relative_distance"]["accuracy"] == 75
     assert report["average"] == 96.875
-    samples = list(map(json.loads, (tmp_path / "samples.jsonl").read_text().splitlines()))
+    samples = read_jsonl(tmp_path / "samples.jsonl")
     assert [(each["status"], each["reading"], each["correct"]) for each in samples[:4]] == [
         ("missing", None, False),
         ("unread", None, False),

@@ -6,7 +6,8 @@ from tbbench_eval.report import html
 from tbbench_eval.report.charts import box_plot
 from tests.support.browser import open_page
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.scoring import answered, run_eval, write_jsonl
+from tests.support.jsonl import write_jsonl
+from tests.support.scoring import answered, run_eval
 
 MARKUP = "</script><b id='marked'>&amp; {{ 1 }}</b><!--"
 

@@ -17,9 +17,12 @@ from tbbench_eval.leaderboard.published import PUBLISHED
 from tbbench_eval.leaderboard.ranking import places
 from tbbench_eval.rows import SplitRows
 from tests.support.browser import open_page
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.shared import REAL_DATA, needs_real_data
-from tests.support.submissions import answers_to, check, kinds, submit, tbbench
+from tests.support.shared import REAL_DATA
+from tests.support.submissions import answers_to, check, kinds, submit
+
+SUPPLEMENT = REAL_DATA.with_name("papers") / "tb-bench-supplement.txt"
 
 ROWS = driving_rows(40, images=False, groups=20)
 MARKUP = '<img src=x onerror="window.hacked=1"> | [a](b)</script>'
@@ -176,9 +179,9 @@ def test_an_empty_folder_gives_a_site_and_other_files_are_safe(root, tmp_path):
     assert (result.exit_code, page.read_text()) == (2, "my home page")
 
 
-@needs_real_data
+@pytest.mark.skipif(not SUPPLEMENT.is_file(), reason="the paper's text is absent")
 def test_published_figures_are_those_of_table_13():
-    text = (REAL_DATA.with_name("papers") / "tb-bench-supplement.txt").read_text()
+    text = SUPPLEMENT.read_text()
     for entry in PUBLISHED[:-1]:
         assert "\t".join(map(str, [*entry.tasks, entry.average])) in text
 

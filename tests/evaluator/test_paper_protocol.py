@@ -1,19 +1,17 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from tbbench.errors import InputError
 from tbbench_eval.paper_protocol import KEYWORDS, paper_verdict
-
-GOLDEN = Path(__file__).parents[1] / "golden"
+from tests.support.jsonl import read_jsonl
+from tests.support.shared import GOLDEN
 
 
 def test_every_verdict_of_the_released_scorer_is_reproduced():
-    lines = (GOLDEN / "paper_protocol.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [
         (row["response"], row["task"], answer, bool(verdict))
-        for row in map(json.loads, lines)
+        for row in read_jsonl(GOLDEN / "paper_protocol.jsonl")
         for answer, verdict in row["verdicts"].items()
     ]
     assert len(cases) > 1000

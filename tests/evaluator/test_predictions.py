@@ -13,7 +13,7 @@ import pytest
 
 from tbbench.errors import InputError
 from tbbench_eval.predictions import Failure, read_predictions
-from tests.support.scoring import write_jsonl
+from tests.support.jsonl import write_jsonl
 
 ANSWERS = {"a": "front left", "b": 'It is "12,5" m;\nroughly, café', "17": "B", "d": ""}
 RECORDS = [{"id": key, "prediction": value} for key, value in ANSWERS.items()]

@@ -1,14 +1,11 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
-from tbbench.cli import main
-from tbbench_eval.cli import main as evaluator
 from tests.support.activity import write_activity_dataset
 from tests.support.assistance import embed_by_words, time_shown, write_clock_video
 from tests.support.chat_server import Response, chat_server
-from tests.support.runs import read_lines
+from tests.support.commands import tbbench
+from tests.support.jsonl import read_jsonl
+from tests.support.scoring import eval_json
 
 HISTORY = "#Visual history from current video:\n"
 
@@ -43,9 +40,9 @@ def assist(server):
 
         server.answer = answer
         words = ["assist", video, "--goal", "Make a latte", "--model", "m"]
-        words += ["--base-url", server.url, *map(str, arguments)]
+        words += ["--base-url", server.url, *arguments]
         typed = "".join(f"{key}\n" for key in keys.split())
-        result = CliRunner().invoke(main, words, input=typed, catch_exceptions=False)
+        result = tbbench(*words, input=typed)
         assert result.exit_code == status, result.output
         return result
 
@@ -54,7 +51,7 @@ def assist(server):
 
 @pytest.fixture
 def episode(tmp_path):
-    return lambda: read_lines(tmp_path / "assist.jsonl")[-1]
+    return lambda: read_jsonl(tmp_path / "assist.jsonl")[-1]
 
 
 def test_an_episode_is_logged_and_scored(assist, server, episode):
@@ -73,7 +70,7 @@ def test_an_episode_is_logged_and_scored(assist, server, episode):
     assert last.text.endswith("1. A person gets ready\n2. steam the  [2Jmilk\n3. pour milk\n4.")
     assert last.body["messages"][0]["content"].endswith("do not give them next: get a cup.")
 
-    report = json.loads(CliRunner().invoke(evaluator, ["assist.jsonl", "--json"]).stdout)
+    report = eval_json("assist.jsonl")
     assert (report["success_rate"], report["miou"]) == (100, pytest.approx(200 / 3))
     assert report["skips"] == {"redundant": 1, "infeasible": 0, "irrelevant": 0}
 
@@ -109,7 +106,7 @@ def test_what_was_marked_survives_an_interruption_or_a_failure(assist, episode, 
     assert (episode()["stop"], episode()["ratings"]) == ("interrupted", {})
     result = assist([Response(400)], "d f", status=2)
     assert "suggest a step failed" in result.stderr
-    assert [len(line["steps"]) for line in read_lines(tmp_path / "assist.jsonl")] == [1, 2]
+    assert [len(line["steps"]) for line in read_jsonl(tmp_path / "assist.jsonl")] == [1, 2]
 
 
 def test_a_growing_video_is_watched_on(assist, server, tmp_path):

@@ -5,7 +5,8 @@ from tbbench.errors import InputError
 from tbbench_models.backends import Request, open_backend
 from tbbench_models.backends.generation import _SeededNoise
 from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 from tests.support.tiny_models import tiny_language_model, tiny_vision_language_model
 
 
@@ -100,4 +101,4 @@ def test_tbbench_run_asks_a_local_model(vision_model, tmp_path):
     result = run_command(dataset, out, "--max-tokens", 3, model=vision_model)
     assert result.exit_code == 0
     assert "cut 8 answers short" in result.stderr
-    assert [line["truncated"] for line in read_lines(out)] == [True] * 8
+    assert [line["truncated"] for line in read_jsonl(out)] == [True] * 8

@@ -6,7 +6,8 @@ from tbbench_eval.run_record import read_run_record
 from tbbench_models.runner import openai_batch
 from tests.support.chat_server import chat_server, completion
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 
 ROWS = {row["id"]: row for row in driving_rows(2)}
 
@@ -41,7 +42,7 @@ def test_files_stay_under_the_size_and_hold_the_live_requests(run, dataset, tmp_
     assert result.stdout.splitlines() == list(map(str, files))
     assert len(files) > 3
     assert all(path.stat().st_size <= 20_000 for path in files)
-    lines = [line for path in files for line in read_lines(path)]
+    lines = [line for path in files for line in read_jsonl(path)]
     assert [line["custom_id"] for line in lines] == list(ROWS)
     assert {(line["method"], line["url"]) for line in lines} == {("POST", "/v1/chat/completions")}
     with chat_server() as server:
@@ -53,7 +54,7 @@ def test_files_stay_under_the_size_and_hold_the_live_requests(run, dataset, tmp_
 def test_files_stay_under_the_request_count(run, tmp_path, monkeypatch):
     monkeypatch.setattr(openai_batch, "MAX_REQUESTS", 7)
     run("--openai-batch")
-    assert [len(read_lines(path)) for path in batch_files(tmp_path)] == [7, 7, 2]
+    assert [len(read_jsonl(path)) for path in batch_files(tmp_path)] == [7, 7, 2]
 
 
 def test_a_request_over_the_size_leaves_no_files(run, tmp_path):
@@ -76,7 +77,7 @@ def test_results_come_back_and_only_failures_go_out_again(run, tmp_path):
 
     run("--openai-batch")
     [again] = batch_files(tmp_path)
-    assert [line["custom_id"] for line in read_lines(again)] == [expired, refused]
+    assert [line["custom_id"] for line in read_jsonl(again)] == [expired, refused]
     second = write_results(tmp_path / "second.jsonl", map(answered, [expired, refused]))
     result = run(flag, second, flag, output, "--json")
     assert result.exit_code == 0

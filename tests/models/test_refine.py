@@ -3,15 +3,15 @@ import math
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from tbbench.activity.hoi import candidate_pairs
-from tbbench.cli import main
 from tbbench_eval import evaluate
 from tbbench_eval.run_record import read_run_record
-from tests.support.activity import rows_of, write_activity_dataset
+from tests.support.activity import write_activity_dataset
+from tests.support.building import rows_in
 from tests.support.chat_server import Response, chat_server
-from tests.support.runs import read_lines
+from tests.support.commands import tbbench
+from tests.support.jsonl import read_jsonl
 
 
 def lift(weight, score):
@@ -41,7 +41,7 @@ def dataset(tmp_path_factory):
 @pytest.fixture(scope="module")
 def video(dataset):
     """The eight frames, 15 to 225, of one VidHOI video."""
-    return rows_of(dataset, "hoi", "validation")[:8]
+    return rows_in(dataset, "hoi", "validation")[:8]
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def refine(dataset, server, tmp_path):
         (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
         words = ["refine", tmp_path / "in.jsonl", "--dataset", folder, "--model", "a"]
         words += ["--base-url", server.url, "--out", tmp_path / "out.jsonl", *arguments]
-        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        result = tbbench(*words)
         assert result.exit_code == status, result.output
         return json.loads(result.stdout) if "--json" in arguments else result
 
@@ -72,7 +72,7 @@ def refine(dataset, server, tmp_path):
 
 @pytest.fixture
 def refined(tmp_path):
-    return lambda: [line["prediction"][0]["scores"] for line in read_lines(tmp_path / "out.jsonl")]
+    return lambda: [line["prediction"][0]["scores"] for line in read_jsonl(tmp_path / "out.jsonl")]
 
 
 def ride_then_push(video):
@@ -168,7 +168,7 @@ def test_a_debater_is_not_sent_the_main_key(refine, video, server, monkeypatch):
 
 def test_action_genome_has_a_common_sense_and_a_debate_term(refine, refined, dataset, server):
     server.answer = lambda call: "0.1" if "moderator" in call.text else "0.9"
-    scores = {rows_of(dataset, "hoi", "test")[0]["id"]: {"looking_at": 0.5}}
+    scores = {rows_in(dataset, "hoi", "test")[0]["id"]: {"looking_at": 0.5}}
     report = refine(scores, "--debate", "--json")
     assert {case_of(call).split(",")[1] for call in server.calls} == {"looking at"}
     assert refined() == [pytest.approx({"looking_at": 0.5 + lift(0.2, 0.9) + lift(0.2, 0.1)})]
@@ -197,7 +197,7 @@ def undecided(dataset):
             {"subject": subject, "object": other, "scores": [0.27] * 11}
             for subject, other in candidate_pairs(row["objects"])
         ]
-        for row in rows_of(dataset, "hoi", "validation")
+        for row in rows_in(dataset, "hoi", "validation")
     }
 
 
@@ -213,7 +213,7 @@ def test_the_control_shows_that_a_constant_lift_is_no_gain(refine, undecided, da
 def test_an_agent_that_knows_the_scene_beats_the_control(refine, undecided, dataset, server):
     true = {
         f"<person,{triplet['predicate'].replace('_', ' ')},{row['objects'][triplet['object']]}>"
-        for row in rows_of(dataset, "hoi", "validation")
+        for row in rows_in(dataset, "hoi", "validation")
         for triplet in row["triplets"]
     }
     server.answer = lambda call: "1" if case_of(call) in true else "0"
@@ -230,7 +230,7 @@ def test_a_subset_stays_a_subset(refine, video, dataset, tmp_path):
 
 def test_triplets_are_refined_without_answers(refine, refined, video, dataset, tmp_path):
     words = ["export", "answer-free", "--dataset", dataset, "--out", tmp_path / "open"]
-    assert CliRunner().invoke(main, list(map(str, words))).exit_code == 0
+    assert tbbench(*words).exit_code == 0
     report = refine(ride_then_push(video), "--json", folder=tmp_path / "open")
     assert "after" not in report
     assert refined()[0]["push"] == pytest.approx(0.1 + lift(0.05, 0.9))

@@ -15,7 +15,8 @@ from tbbench_eval.run_record import read_run_record
 from tbbench_models.runner.questions import spread_frames
 from tests.support.chat_server import Response, chat_server
 from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 
 
 def distinct_rows():
@@ -133,7 +134,7 @@ def test_failures_are_not_answers_and_only_they_are_asked_again(run, server, dat
     result = run()
     assert result.exit_code == 1
     assert "made to fail" in result.stderr
-    assert len(read_lines(out)) == 12
+    assert len(read_jsonl(out)) == 12
     assert evaluate(out, dataset).failed == 20
 
     server.answer = truth
@@ -158,7 +159,7 @@ def test_a_cut_or_resaved_file_is_continued(run, server, out, damage, asked_agai
     out.write_bytes(damage(out.read_bytes()))
     assert run("--limit", 10).exit_code == 0
     assert len(server.calls) == 10 + asked_again
-    assert len({line["id"] for line in read_lines(out)}) == len(read_lines(out)) == 10
+    assert len({line["id"] for line in read_jsonl(out)}) == len(read_jsonl(out)) == 10
 
 
 @pytest.mark.parametrize(
@@ -199,7 +200,7 @@ def test_a_file_that_no_run_wrote_is_left_alone(run, out):
 
 def test_predictions_saved_in_another_form_are_refused_and_kept(run, out):
     run("--limit", 2)
-    as_array = json.dumps(read_lines(out))
+    as_array = json.dumps(read_jsonl(out))
     out.write_text(as_array)
     assert "line 1 is damaged" in run().stderr
     assert out.read_text() == as_array
@@ -244,7 +245,7 @@ def test_a_killed_run_has_kept_its_answers_and_held_its_file(run, server, datase
         finally:
             process.kill()
             release.set()
-    assert len(read_lines(out)) == 5
+    assert len(read_jsonl(out)) == 5
     assert run().exit_code == 0
     assert len(server.calls) == len(ROWS) + 1
 
@@ -267,4 +268,4 @@ def test_the_garbage_collector_is_on_while_asking_and_after_a_refusal(run, serve
     assert run("--blind", "--frames", 2).exit_code == 2
     assert gc.isenabled()
     run("--limit", 1)
-    assert read_lines(out)[0]["prediction"] == "True"
+    assert read_jsonl(out)[0]["prediction"] == "True"

@@ -3,14 +3,14 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from tbbench.cli import main
 from tbbench_eval.submissions.metadata import metadata_path, read_metadata
 from tests.support.activity import write_activity_dataset
 from tests.support.chat_server import chat_server
+from tests.support.commands import tbbench
 from tests.support.datasets import driving_rows, write_driving_dataset
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def test_a_split_without_answers_or_history_says_so(dataset, tmp_path):
     out = tmp_path / "preds.jsonl"
     with chat_server() as server:
         result = run_command(dataset, out, "--config", "lta", "--limit", 2, server=server)
-    assert (result.exit_code, result.stdout, len(read_lines(out))) == (0, "", 2)
+    assert (result.exit_code, result.stdout, len(read_jsonl(out))) == (0, "", 2)
     assert "withholds the history" in result.stderr
     assert "no answers" in result.stderr
 
@@ -60,5 +60,5 @@ def test_a_run_becomes_a_submission_by_one_edit(dataset, tmp_path):
     assert (metadata.model, metadata.frames, faults) == ("mock", 4, [])
     stated = json.loads(metadata_path(out).read_text())
     metadata_path(out).write_text(json.dumps({**stated, "training": "zero-shot"}))
-    result = CliRunner().invoke(main, ["check", str(out.parent), "--dataset", str(dataset)])
+    result = tbbench("check", out.parent, "--dataset", dataset)
     assert result.exit_code == 0, result.output

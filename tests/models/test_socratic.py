@@ -7,10 +7,12 @@ from tbbench.prompts import vpa
 from tbbench_eval import evaluate
 from tbbench_models.assistance import prompts
 from tbbench_models.backends import Request, open_backend
-from tests.support.activity import rows_of, write_activity_dataset
+from tests.support.activity import write_activity_dataset
 from tests.support.assistance import embed_by_words, time_shown, write_clock_video
+from tests.support.building import rows_in
 from tests.support.chat_server import chat_server
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 from tests.support.tiny_models import tiny_language_model
 
 EXAMPLE = "#Prompt example from training set:\n"
@@ -66,10 +68,10 @@ def test_vpa_prompts_hold_eight_whole_similar_videos(run, server, dataset):
     run("vpa")
     videos = {
         (row["goal"], *row["history"], *row["future"])
-        for row in rows_of(dataset, "vpa", "train")
+        for row in rows_in(dataset, "vpa", "train")
         if row["future"][-1] == "<end>"
     }
-    for row, call in zip(rows_of(dataset, "vpa", "test"), server.calls, strict=True):
+    for row, call in zip(rows_in(dataset, "vpa", "test"), server.calls, strict=True):
         assert call.text.endswith(
             vpa.few_shot_prompt(row["goal"], row["history"]).split(HISTORY)[1]
         )
@@ -88,7 +90,7 @@ def test_the_report_and_the_metadata_say_what_the_model_was_given(run, dataset, 
 
 def test_a_training_row_is_never_shown_its_own_video(run, server, dataset):
     run("vpa", "--split", "train", "--examples", 1000, "--limit", 3)
-    videos = {row["video_id"] for row in rows_of(dataset, "vpa", "train")}
+    videos = {row["video_id"] for row in rows_in(dataset, "vpa", "train")}
     assert {len(examples_in(call.text)) for call in server.calls} == {len(videos) - 1}
 
 
@@ -114,13 +116,13 @@ def test_a_local_model_gets_what_fits_its_own_context(dataset, tmp_path, monkeyp
 
 
 def test_lta_draws_five_candidates_and_scores_the_best(run, server, dataset):
-    rows = iter(rows_of(dataset, "lta", "validation"))
+    rows = iter(rows_in(dataset, "lta", "validation"))
     server.answer = lambda call: [*["wash bowl"] * 4, "\n".join(next(rows)["future"])]
     report = json.loads(run("lta", "--json").stdout)
     assert report["metrics"]["20"]["action"] == 0
     assert {(call.body["n"], call.body["temperature"]) for call in server.calls} == {(5, 0.7)}
     clips = {}
-    for row in rows_of(dataset, "lta", "train"):
+    for row in rows_in(dataset, "lta", "train"):
         clips.setdefault(row["clip_uid"], row["history"] + row["future"][:-1]).append(
             row["future"][-1]
         )
@@ -137,7 +139,7 @@ def test_lta_draws_five_candidates_and_scores_the_best(run, server, dataset):
     ],
 )
 def test_narrations_take_the_place_of_the_history(run, server, dataset, tmp_path, name, content):
-    row = rows_of(dataset, "vpa", "test")[2]
+    row = rows_in(dataset, "vpa", "test")[2]
     (tmp_path / name).write_bytes(content.replace("ID", row["id"]).encode())
     result = run("vpa", "--narrations", tmp_path / name, status=1)
     assert [history_in(call.text) for call in server.calls] == [["A person sits", "A person stirs"]]
@@ -148,12 +150,12 @@ def test_narrations_take_the_place_of_the_history(run, server, dataset, tmp_path
 
 
 def test_the_vclm_sees_eight_frames_of_the_history_only(run, server, dataset, tmp_path):
-    rows = [row for row in rows_of(dataset, "vpa", "test") if row["video_id"] == "test_100"]
+    rows = [row for row in rows_in(dataset, "vpa", "test") if row["video_id"] == "test_100"]
     write_clock_video(tmp_path / "videos" / "tea" / "test_100.MP4", 90)
     arguments = ["--videos", tmp_path / "videos", "--narrator-samples", 1]
     result = run("vpa", *arguments, method="vclm", status=1)
     assert "has no video named" in result.stderr
-    assert [line["id"] for line in read_lines(tmp_path / "preds.jsonl")] == [r["id"] for r in rows]
+    assert [line["id"] for line in read_jsonl(tmp_path / "preds.jsonl")] == [r["id"] for r in rows]
     last = [call for call in server.calls if HISTORY in call.text][-1]
     end = rows[-1]["history_end"]
     wanted = [end * (part + 0.5) / 8 for part in range(8)]
@@ -164,7 +166,7 @@ def test_the_vclm_sees_eight_frames_of_the_history_only(run, server, dataset, tm
 
 
 def test_lta_actions_are_narrated_one_by_one_by_the_narrator(run, server, dataset, tmp_path):
-    row = rows_of(dataset, "lta", "validation")[0]
+    row = rows_in(dataset, "lta", "validation")[0]
     write_clock_video(tmp_path / "videos" / f"{row['clip_uid']}.mkv", 120)
     run("lta", "--videos", tmp_path / "videos", f"--narrator=eyes,{server.url}", status=1)
     assert {(call.body["model"], len(call.images)) for call in server.calls} == {
@@ -212,6 +214,6 @@ def test_other_wording_is_not_mixed_in(run, monkeypatch):
     ("cell", "message"), [("", "is empty"), ("['sits' 'stirs']", "no list of narrations")]
 )
 def test_narrations_that_were_lost_on_export_are_refused(run, dataset, tmp_path, cell, message):
-    id_ = rows_of(dataset, "vpa", "test")[2]["id"]
+    id_ = rows_in(dataset, "vpa", "test")[2]["id"]
     (tmp_path / "n.csv").write_text(f"id,narrations\n{id_},{cell}\n")
     assert message in run("vpa", "--narrations", tmp_path / "n.csv", status=2).stderr

@@ -17,7 +17,8 @@ from tbbench_models.baseline.network import Network
 from tbbench_models.baseline.output import Output
 from tests.support.baseline import tiny_options, train_command
 from tests.support.datasets import driving_rows, jpeg, write_driving_dataset
-from tests.support.runs import read_lines, run_command
+from tests.support.jsonl import read_jsonl
+from tests.support.runs import run_command
 from tests.support.tiny_models import tiny_language_model
 
 DESCRIPTION = "tbbench-checkpoint.json"
@@ -99,7 +100,7 @@ def test_it_learns_what_only_the_pictures_tell(tmp_path, tiny):
     blind = run_command(data, tmp_path / "b.jsonl", "--json", "--blind", model=out)
     assert json.loads(sighted.stdout)["average"] == 100
     assert json.loads(blind.stdout)["average"] <= 50
-    answers = Counter(line["prediction"] for line in read_lines(tmp_path / "a.jsonl"))
+    answers = Counter(line["prediction"] for line in read_jsonl(tmp_path / "a.jsonl"))
     assert answers == {"left turn": 3, "right turn": 3}
     submission = json.loads((tmp_path / "a.jsonl.submission.json").read_text())
     assert (submission["training"], submission["frames"]) == ("tuned", 2)
@@ -160,7 +161,7 @@ def test_a_save_without_its_optimizer_is_not_resumed(interrupted, dataset, tiny)
 def test_a_save_on_the_way_can_be_evaluated(interrupted, dataset, tmp_path):
     save = interrupted / "tbbench-progress/checkpoint-3"
     result = run_command(dataset, tmp_path / "p.jsonl", "--max-tokens", 2, model=save)
-    assert (result.exit_code, len(read_lines(tmp_path / "p.jsonl"))) == (0, 16)
+    assert (result.exit_code, len(read_jsonl(tmp_path / "p.jsonl"))) == (0, 16)
 
 
 @pytest.mark.parametrize("change", [("--epochs", 3), ("--seed", 1), ("--tokens-per-frame", 16)])
@@ -260,7 +261,7 @@ def test_bad_options_are_named(tmp_path, dataset, tiny):
     for arguments, cause in [
         (["--tokens-per-frame", 8], "square number"),
         (["--tokens-per-frame", 25], "encoder's 16 patches"),
-        (["--learning-rate", "nan"], "must be a number"),
+        (["--learning-rate", "nan"], "nan is not a number"),
         (["--encoder", short], "not an encoder"),
         (["--language-model", tiny[1]], "cannot load"),
         (["--language-model", short], "overflows"),

@@ -8,9 +8,6 @@ from tbbench_builders.activity.synthetic import write_activity_sources
 from tbbench_builders.activity.vpa import build_vpa
 from tbbench_eval.benchmarks import load_benchmark
 from tbbench_eval.rows import SplitRows
-from tests.support.shared import CHECKOUT
-
-GOLDEN = CHECKOUT / "tests" / "golden"
 
 
 def build(folder, builder, *arguments):
@@ -26,11 +23,6 @@ def write_activity_dataset(root):
     build(folder, build_lta, sources["ego4d"])
     build(folder, build_hoi, sources["vidhoi"], sources["action_genome"])
     return folder
-
-
-def rows_of(folder, config, split):
-    split = open_dataset(folder).split(config, split)
-    return split.read(split.schema.names).to_pylist()
 
 
 def benchmark_of(folder, config, split, **options):

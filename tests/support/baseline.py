@@ -1,8 +1,6 @@
 """Training tiny baselines in-process."""
 
-from click.testing import CliRunner
-
-from tbbench.cli import main
+from tests.support.commands import tbbench
 from tests.support.tiny_models import tiny_language_model, tiny_vision_encoder
 
 _QUICK = "--epochs 2 --batch-size 4 --warmup-steps 1 --lora-rank 4 --frames 2 --tokens-per-frame 4"
@@ -17,5 +15,4 @@ def tiny_options(folder):
 
 
 def train_command(dataset, out, *arguments):
-    words = ["train", "--dataset", dataset, "--out", out, *arguments]
-    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    return tbbench("train", "--dataset", dataset, "--out", out, *arguments)

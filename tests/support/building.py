@@ -2,14 +2,8 @@
 
 import json
 
-from click.testing import CliRunner
-
-from tbbench.cli import main
 from tbbench.dataset.reader import open_dataset
-
-
-def tbbench(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+from tests.support.commands import tbbench
 
 
 def source_flags(sources):
@@ -29,9 +23,9 @@ def built(sources, out, *options):
     return json.loads(result.stdout)
 
 
-def rows_in(folder, config=None):
-    split = open_dataset(folder).split(config)
-    return [row for batch in split.batches() for row in batch.to_pylist()]
+def rows_in(folder, config=None, split=None):
+    batches = open_dataset(folder).split(config, split).batches()
+    return [row for batch in batches for row in batch.to_pylist()]
 
 
 def all_rows(sources, out):

@@ -1,12 +1,12 @@
 """A local OpenAI-compatible server whose answers a test chooses."""
 
 import json
-import sys
-import threading
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.local_server import local_server
 
 
 @dataclass
@@ -77,25 +77,13 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 1024
-
-    def handle_error(self, request, address):
-        if not isinstance(sys.exception(), ConnectionError):  # clients may hang up
-            super().handle_error(request, address)
-
-
 @contextmanager
 def chat_server(answer=lambda call: "A", latency=0.0):
     """Yield a server with `.url` and `.calls`.
 
     `answer(call)` gives a text, a list of texts or a `Response`; `.answer` may be replaced.
     """
-    with _Server(("127.0.0.1", 0), _Handler) as server:
+    with local_server(_Handler) as server:
         server.answer, server.latency, server.calls = answer, latency, []
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        server.url += "/v1"
+        yield server

@@ -1,10 +1,11 @@
 """A local stand-in for the hosts of the source data: files, byte ranges and S3 listings."""
 
 import re
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.local_server import local_server
 
 _PAGE_SIZE = 2
 
@@ -58,10 +59,6 @@ def _listing(files, query):
     return f'<ListBucketResult xmlns="{namespace}">{"".join(entries)}</ListBucketResult>'.encode()
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
 @contextmanager
 def serve_files(files):
     """Serve {name: bytes}.
@@ -69,12 +66,7 @@ def serve_files(files):
     `faults[name]` lists what the next requests get: a status, "cut" (the connection drops),
     "short" (half of the body, declared as such) or None (no fault).
     """
-    with _Server(("127.0.0.1", 0), _Handler) as server:
+    with local_server(_Handler) as server:
         server.files, server.faults, server.ranges = files, {}, True
         server.requests, server.sizes = [], []
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server

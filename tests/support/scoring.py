@@ -2,14 +2,8 @@
 
 import json
 
-from click.testing import CliRunner
-
 from tbbench_eval.cli import main
-
-
-def write_jsonl(path, records):
-    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
-    return path
+from tests.support.commands import invoke
 
 
 def answered(rows, answer=lambda row: row["answer"]):
@@ -17,7 +11,7 @@ def answered(rows, answer=lambda row: row["answer"]):
 
 
 def run_eval(*arguments, **keywords):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **keywords)
+    return invoke(main, *arguments, **keywords)
 
 
 def eval_json(*arguments, **keywords):

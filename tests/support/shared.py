@@ -1,10 +1,11 @@
-"""Real data, which lives beside the checkout because its licences keep it out of it."""
+"""Where the tests' inputs are. Licences keep the real data beside the checkout, not in it."""
 
 from pathlib import Path
 
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+GOLDEN = CHECKOUT / "tests" / "golden"
 REAL_DATA = CHECKOUT.parent / "shared" / "data"
 
 needs_real_data = pytest.mark.skipif(

@@ -3,10 +3,9 @@
 import json
 from random import Random
 
-from click.testing import CliRunner
-
-from tbbench.cli import main
 from tbbench.dataset.reader import open_dataset
+from tests.support.commands import tbbench
+from tests.support.jsonl import write_jsonl
 
 
 def answers_to(rows, accuracy=1.0, seed=0):
@@ -24,10 +23,8 @@ def answers_to(rows, accuracy=1.0, seed=0):
 
 
 def write_predictions(path, predictions):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lines = (json.dumps({"id": key, "prediction": value}) for key, value in predictions.items())
-    path.write_text("".join(f"{line}\n" for line in lines))
-    return path
+    records = ({"id": key, "prediction": value} for key, value in predictions.items())
+    return write_jsonl(path, records)
 
 
 def submit(folder, predictions, dataset, answering=(), **metadata):
@@ -41,10 +38,6 @@ def submit(folder, predictions, dataset, answering=(), **metadata):
     path = write_predictions(folder / "preds.jsonl", predictions)
     (folder / "preds.jsonl.submission.json").write_text(json.dumps(stated | metadata))
     return path
-
-
-def tbbench(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def check(*arguments):

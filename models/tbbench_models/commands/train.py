@@ -1,16 +1,15 @@
 """`tbbench train`: train the TB-Bench baseline."""
 
-from math import isnan
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tbbench.errors import InputError
+from tbbench_models.options import NumberRange
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _SIZE = click.IntRange(1, 1024)
-_RATE = click.FloatRange(0, 1)
+_RATE = NumberRange(0, 1)
 
 
 @click.command()
@@ -74,9 +73,6 @@ def command(
     from tbbench_models.baseline.examples import require_no_test_data, training_split
     from tbbench_models.baseline.output import Output
 
-    for name, value in options.items():
-        if isinstance(value, float) and isnan(value):
-            raise InputError(f"--{name.replace('_', '-')} must be a number")
     opened = open_dataset(dataset)
     rows = training_split(opened, config, split)
     if not allow_test_data:
