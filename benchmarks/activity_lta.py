@@ -8,16 +8,15 @@ as a process, also checks the file and adds AUED, intervals and the floor. Times
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import editdistance
 import numpy as np
 
+from benchmarks.timing import comparison
 from tbbench.dataset.reader import open_dataset
 from tbbench.dataset.writer import writing
 from tbbench.tables import format_table
@@ -41,27 +40,6 @@ for key, true in truth.items():
     totals += [min(editdistance.eval(one, labels) for one in many) / 20 for many, labels in parts]
 print(json.dumps((totals / len(truth)).tolist()))
 """
-
-
-def cpu_seconds():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def best_of(repeats, work):
-    times = []
-    for _ in range(repeats):
-        start = cpu_seconds()
-        result = work()
-        times.append(cpu_seconds() - start)
-    return min(times), result
-
-
-def comparison(name, repeats, baseline, ours):
-    """A table row, after checking that both give the same scores."""
-    (slow, expected), (fast, found) = best_of(repeats, baseline), best_of(repeats, ours)
-    np.testing.assert_allclose(found, expected, atol=1e-9)
-    return [name, f"{slow:.3f}", f"{fast:.3f}", f"{slow / fast:.1f}x"]
 
 
 def labels(rng, size, shape):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.activity_lta import comparison
+from benchmarks.timing import comparison
 from tbbench.activity.hoi import CUTOFFS, PredicateGroup
 from tbbench.tables import format_table
 from tbbench_builders.activity.action_genome import GROUPS

@@ -1,6 +1,6 @@
 """The share of rows whose sentence `--augment` replaces, with one row for every pattern.
 
-python benchmarks/augmentation.py --model HuggingFaceTB/SmolLM2-135M-Instruct --cache DIR
+python -m benchmarks.augmentation --model HuggingFaceTB/SmolLM2-135M-Instruct --cache DIR
 """
 
 import json

@@ -1,6 +1,6 @@
 """Labels: the builder against a plain per-object loop over the `av2` API, on one core.
 
-    python benchmarks/build_labels.py AV2_FOLDER
+    python -m benchmarks.build_labels AV2_FOLDER
 
 Both start from the logs' files and end with the answers to the same questions. The loop is told
 which questions to answer, so it does no screening, and it uses the simplest lane rule.
@@ -8,7 +8,6 @@ which questions to answer, so it does no screening, and it uses the simplest lan
 
 import math
 import sys
-import time
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
@@ -21,6 +20,7 @@ from av2.structures.cuboid import CuboidList
 from av2.utils.io import read_city_SE3_ego, read_feather
 from shapely import Point, Polygon
 
+from benchmarks.timing import best_of
 from tbbench_builders.graph.nodes import make_nodes
 from tbbench_builders.pipeline.candidates import label_scene
 from tbbench_builders.pipeline.rows import make_rows
@@ -113,18 +113,9 @@ class Av2Loop:
         return right if end in self.onward(start.right_neighbor_id) else none
 
 
-def best_of(function, repeats=5):
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        result = function()
-        times.append(time.process_time() - started)
-    return min(times), result
-
-
 def main():
     logs = find_scenes("av2", sys.argv[1])
-    ours, labels = best_of(lambda: [label_scene(log, RULES, Screening(), False) for log in logs])
+    ours, labels = best_of(5, lambda: [label_scene(log, RULES, Screening(), False) for log in logs])
     questions = []
     for log, found in zip(logs, labels, strict=True):
         scene = log.read(False)
@@ -138,7 +129,7 @@ def main():
             answers += map(Av2Loop(log.annotations[0].parent).answer, rows)
         return answers
 
-    theirs, answers = best_of(loop, 3)
+    theirs, answers = best_of(3, loop)
     same = np.array(answers) == [row["answer"] for rows in questions for row in rows]
     print(f"{len(logs)} logs, {len(same):,} questions, {same.sum():,} with the same answer")
     print(f"av2 loop {theirs:.2f} s, tbbench {ours:.3f} s: {theirs / ours:.1f}x")

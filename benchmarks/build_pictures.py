@@ -1,6 +1,6 @@
 """Pictures: the builder against opening, drawing on, resizing and saving each with Pillow.
 
-    python benchmarks/build_pictures.py KITTI_FOLDER AV2_FRONT_CAMERA.jpg
+    python -m benchmarks.build_pictures KITTI_FOLDER AV2_FRONT_CAMERA.jpg
 
 One core, the default size and the same JPEG quality. KITTI uses its own pictures. The Argoverse 2
 cases show the given real picture in every frame of generated logs, with as many rows a log as the

@@ -1,6 +1,6 @@
 """A 250,000-row build on generated logs, and a tenth of it: time, peak memory and disk.
 
-    python benchmarks/build_scale.py SCRATCH_FOLDER [JOBS]
+    python -m benchmarks.build_scale SCRATCH_FOLDER [JOBS]
 
 The recipe is tb-250k with every task taken from Argoverse 2 layouts. Generating the logs is not
 timed, and they are kept in the scratch folder for the next run.

@@ -8,7 +8,6 @@ no pair and writes no page.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ import time
 from pathlib import Path
 from random import Random
 
+from benchmarks.timing import children_cpu
 from tbbench.tables import format_table
 from tbbench.tasks import spoken
 from tests.support.datasets import driving_rows, write_driving_dataset
@@ -42,12 +42,10 @@ def write_submissions(folder: Path, dataset: Path, rows: list[dict], count: int)
 
 def timed(*commands: list[object]) -> tuple[float, float]:
     """Seconds on the clock and of CPU."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    before, start = children_cpu(), time.perf_counter()
     for command in commands:
         subprocess.run(list(map(str, command)), check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return time.perf_counter() - start, cpu
+    return time.perf_counter() - start, children_cpu() - before
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ thread pool over the official client's `chat.completions.create`, with nothing s
 
 import argparse
 import io
-import resource
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.timing import children_cpu
 from tbbench.tables import format_table
 from tests.support.chat_server import chat_server
 from tests.support.datasets import driving_rows, write_driving_dataset
@@ -66,10 +66,6 @@ def tbbench_run(url: str, dataset: Path, out: Path, concurrency: int) -> list[ob
 
 def thread_pool(url: str, dataset: Path, out: Path, concurrency: int) -> list[object]:
     return [BASELINE, url, dataset, out, concurrency]
-
-
-def children_cpu() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def main() -> None:
