@@ -14,7 +14,6 @@ from tbbench_builders.geometry import Bools, Floats, Ints
 
 EGO = "ego"
 VEHICLES = ("car", "van", "truck", "bus", "tram", "motorcycle")
-ROAD_USERS = (*VEHICLES, "cyclist", "pedestrian")
 # The category of a box that is never asked about, but may hide one that is.
 OBSTACLE = "obstacle"
 

@@ -70,6 +70,10 @@ class Rows(ABC):
             self._columns[name] = picked
         return self._columns[name]
 
+    def group_names(self) -> set[str]:
+        """The drives or videos that the rows name."""
+        return set(filter(None, self.column("group"))) if "group" in self.column_names else set()
+
     @cached_property
     def groups(self) -> NDArray[np.intp] | None:
         """A code for each row's drive or video. A row that names none stands alone."""

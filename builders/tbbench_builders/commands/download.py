@@ -1,4 +1,4 @@
-"""`tbbench download`"""
+"""`tbbench download`: fetch source data or the authors' own release."""
 
 import shlex
 from pathlib import Path

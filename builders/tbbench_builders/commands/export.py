@@ -1,4 +1,4 @@
-"""`tbbench export`"""
+"""`tbbench export`: write a dataset in another tool's format."""
 
 from pathlib import Path
 

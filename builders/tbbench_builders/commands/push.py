@@ -1,4 +1,4 @@
-"""`tbbench push`"""
+"""`tbbench push`: upload a dataset folder to the Hub."""
 
 import click
 

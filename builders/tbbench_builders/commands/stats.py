@@ -1,4 +1,4 @@
-"""`tbbench stats`."""
+"""`tbbench stats`: show labels, drops and a shortcut audit."""
 
 import click
 

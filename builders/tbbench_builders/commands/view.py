@@ -1,4 +1,4 @@
-"""`tbbench view`."""
+"""`tbbench view`: browse and screen samples."""
 
 import click
 

@@ -15,7 +15,7 @@ NO_LANE = -1
 _FEWEST_POINTS, _MOST_POINTS = 20, 200
 _CENTERLINE_ERROR_METERS = 0.1
 # A junction lane that bends more than this is a turn, not the way straight on.
-_TURN_DEGREES = 30
+BEND_DEGREES = 30
 _END_SLACK_METERS = 0.5
 
 
@@ -46,7 +46,7 @@ class LaneMap:
 
         number: dict[int | None, int] = {lane.id: n for n, lane in enumerate(lanes)}
         self.successors = [[number[s] for s in lane.successors if s in number] for lane in lanes]
-        self.turning: Bools = self.in_junction & (self._bends(direction(steps)) > _TURN_DEGREES)
+        self.turning: Bools = self.in_junction & (self._bends(direction(steps)) > BEND_DEGREES)
         links = [(n, number.get(lane.left_neighbor, NO_LANE)) for n, lane in enumerate(lanes)]
         links += [(number.get(lane.right_neighbor, NO_LANE), n) for n, lane in enumerate(lanes)]
         linked = np.array([pair for pair in set(links) if NO_LANE not in pair], int).reshape(-1, 2)

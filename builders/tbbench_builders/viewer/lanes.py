@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tbbench_builders.graph.lane_map import BEND_DEGREES
 from tbbench_builders.pipeline.plan_view import PlanLane
 from tbbench_builders.viewer.canvas import Canvas, Pose, angle
 
@@ -15,7 +16,6 @@ _ARROW_SPACING_PIXELS = 70
 # When choosing the lane that a vehicle follows, this many degrees count as a metre.
 _DEGREES_PER_METER = 10
 _JOINT_METERS = 1.0
-_TURN_DEGREES = 30
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,7 @@ class Lane:
 
     @cached_property
     def turns(self) -> bool:
-        return (
-            self.in_junction and abs(angle(self.course[-1][1], self.course[0][1])) > _TURN_DEGREES
-        )
+        return self.in_junction and abs(angle(self.course[-1][1], self.course[0][1])) > BEND_DEGREES
 
     @property
     def outline(self) -> list[complex]:

@@ -104,8 +104,7 @@ def _find_splits(declared: TrainingSet, test: Split, truth: Truth) -> list[Split
 
 @lru_cache(maxsize=64)
 def _groups(rows: SplitRows) -> dict[str, str]:
-    names = set(rows.column("group")) if "group" in rows.column_names else set()
-    return {_key(name): name for name in names if name}
+    return {_key(name): name for name in rows.group_names()}
 
 
 def _key(group: str) -> str:

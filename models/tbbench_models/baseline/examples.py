@@ -65,9 +65,9 @@ def require_no_test_data(dataset: Dataset, split: Split) -> None:
         raise refuse("is a test split")
     if split.config.details.get("recipe", {}).get("drives") in ("test", "all"):
         raise refuse("was built from test drives")
-    own = _groups(split)
+    own = SplitRows(split).group_names()
     for other in filter(_is_test, dataset.splits()):
-        if other.config.benchmark == "driving" and (shared := own & _groups(other)):
+        if other.config.benchmark == "driving" and (shared := own & SplitRows(other).group_names()):
             raise refuse(f"shares {len(shared):,} of its drives with {_name(other)}")
 
 
@@ -76,7 +76,7 @@ def describe(split: Split) -> TrainingSet:
         config=split.config_name,
         split=split.name,
         digest=split.info.digest,
-        groups=sorted(_groups(split)),
+        groups=sorted(SplitRows(split).group_names()),
     )
 
 
@@ -119,8 +119,3 @@ def _name(split: Split) -> str:
 
 def _is_test(split: Split) -> bool:
     return "test" in split.name.lower()
-
-
-def _groups(split: Split) -> set[str]:
-    rows = SplitRows(split)
-    return set(filter(None, rows.column("group"))) if "group" in rows.column_names else set()

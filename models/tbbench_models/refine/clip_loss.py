@@ -6,7 +6,7 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
-from tbbench_models.refine.prompts import spoken
+from tbbench.tasks import spoken
 
 PAPER_LOSS_WEIGHTS = {"vidhoi": 0.05, "action_genome": 1.5}
 _BATCH = 256

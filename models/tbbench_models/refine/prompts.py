@@ -7,6 +7,8 @@ sections V and VI of the V-HOI MLCR paper. The spatial and temporal prompts foll
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tbbench.tasks import spoken
+
 _THINK = "Please think step by step and then give the answer."
 
 _COMMON_SENSE = f"""\
@@ -74,10 +76,6 @@ class Question(NamedTuple):
     @property
     def yes_or_no(self) -> bool:
         return self.instruction == _SPATIAL_AWARENESS
-
-
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
 
 
 def common_sense(predicate: str, thing: str) -> Question:
