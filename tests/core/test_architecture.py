@@ -52,3 +52,15 @@ def test_a_missing_extra_is_one_line_with_the_install_command(tmp_path):
     result = run_python(program, "demo", "--out", tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert 'pip install ".[build]"' in result.stderr
+
+
+def test_stats_needs_no_extra():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["cv2", "joblib", "scipy", "shapely", "simplejpeg"]))
+from tbbench.cli import main
+main()
+"""
+    result = run_python(program, "stats", CHECKOUT / "tbbench")
+    assert result.returncode == 0, result.stderr
+    assert "Shortcut audit" in result.stdout

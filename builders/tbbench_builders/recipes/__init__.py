@@ -9,7 +9,7 @@ import msgspec
 from tbbench.errors import InputError
 from tbbench.versions import Versioned, require_known
 from tbbench_builders.parsing import blaming, read_text
-from tbbench_builders.rules import Screening
+from tbbench_builders.screening import Screening
 from tbbench_builders.sources import Source
 
 FORMAT_VERSION = 1

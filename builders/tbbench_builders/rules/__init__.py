@@ -5,10 +5,10 @@ from tbbench_builders.rules.lane_change import LANE_CHANGE_RULE
 from tbbench_builders.rules.lane_to_ego import LANE_TO_EGO_RULE
 from tbbench_builders.rules.orientation import ANGLE_RULE, ORIENTATION_RULE
 from tbbench_builders.rules.questions import Questions, Rule, about_ego, about_pairs, about_vehicles
-from tbbench_builders.rules.screening import Screening
 from tbbench_builders.rules.spatial import SPATIAL_RULE
 from tbbench_builders.rules.traverse import TRAVERSE_RULE
 from tbbench_builders.rules.turning import EGO_TURN_RULE, OTHER_TURN_RULE
+from tbbench_builders.screening import Screening
 
 __all__ = ["RULES", "Questions", "Rule", "Screening", "about_ego", "about_pairs", "about_vehicles"]
 

@@ -3,7 +3,7 @@
 from tbbench.tasks import RELATIVE_DISTANCE
 from tbbench_builders.graph import Graph
 from tbbench_builders.rules.questions import Questions, Rule, about_pairs
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 
 def ask_distance(graph: Graph, screening: Screening) -> Questions:

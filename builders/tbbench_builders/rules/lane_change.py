@@ -5,8 +5,8 @@ import numpy as np
 from tbbench.tasks import LANE_CHANGE
 from tbbench_builders.graph import Graph, LaneStep
 from tbbench_builders.rules.questions import Questions, Rule, about_vehicles
-from tbbench_builders.rules.screening import Screening
 from tbbench_builders.rules.turning import TURN_DEGREES
+from tbbench_builders.screening import Screening
 
 
 def ask_lane_change(graph: Graph, screening: Screening) -> Questions:

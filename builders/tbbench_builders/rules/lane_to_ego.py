@@ -5,7 +5,7 @@ import numpy as np
 from tbbench.tasks import LANE_TO_EGO
 from tbbench_builders.graph import Graph, LaneRelation
 from tbbench_builders.rules.questions import Questions, Rule, about_vehicles, near
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 
 def ask_lane(graph: Graph, screening: Screening) -> Questions:

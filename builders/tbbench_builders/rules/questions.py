@@ -9,7 +9,7 @@ import numpy as np
 from tbbench.tasks import QuestionKind
 from tbbench_builders.geometry import Bools, Condition, Floats, Ints
 from tbbench_builders.graph import Graph
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 # Beyond these a box's heading is mislabelled, or the vehicle is reversing.
 _MAX_YAW_STEP_DEGREES = 15

@@ -3,7 +3,7 @@
 from tbbench.tasks import SPATIAL, spoken
 from tbbench_builders.graph import Graph
 from tbbench_builders.rules.questions import Questions, Rule, about_pairs, near
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 
 def ask_sector(graph: Graph, screening: Screening) -> Questions:

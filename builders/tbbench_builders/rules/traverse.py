@@ -3,7 +3,7 @@
 from tbbench.tasks import EGO_TRAVERSE
 from tbbench_builders.graph import Graph
 from tbbench_builders.rules.questions import Questions, Rule, about_ego
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 
 def ask_traverse(graph: Graph, screening: Screening) -> Questions:

@@ -10,7 +10,7 @@ from tbbench_builders.rules.questions import (
     drop_unless_driving,
     near,
 )
-from tbbench_builders.rules.screening import Screening
+from tbbench_builders.screening import Screening
 
 TURN_DEGREES = 25
 
