@@ -65,6 +65,9 @@ def accept(
     )
     limited = record is not None and (record.ids is not None or record.limit is not None)
     examination = examine(predictions, rows, subset=subset or limited, **options)
-    if examination.faults:
-        raise PredictionsError(predictions.name, examination.faults)
+    if faults := examination.faults:
+        if sum(fault.kind == "unknown id" for fault in faults) == len(predictions.ids) > 0:
+            advice = "if these answers are to another dataset, name it with --dataset"
+            faults = [*faults, Fault("no id is known", advice)]
+        raise PredictionsError(predictions.name, faults)
     return examination

@@ -134,7 +134,11 @@ def open_dataset(location: str | PathLike[str] = DEFAULT_DATASET) -> Dataset:
     folder = locate(location)
     card = read_card(folder)
     if card is None:
-        raise InputError(f"{folder} is not a tbbench dataset: it has no {CARD_NAME} that lists one")
+        inner = folder / DEFAULT_DATASET
+        hint = f"; did you mean {inner}?" if (inner / CARD_NAME).is_file() else ""
+        raise InputError(
+            f"{folder} is not a tbbench dataset: it has no {CARD_NAME} that lists one{hint}"
+        )
     return Dataset(folder, card)
 
 

@@ -303,3 +303,14 @@ def test_slow_libraries_are_not_imported(preds, arguments, banned):
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "click" in imported
     assert not imported & banned
+
+
+def test_answers_to_another_dataset_are_told_from_a_few_wrong_ids(preds):
+    strangers = [{"id": f"other-{n}", "prediction": "A"} for n in range(30)]
+    assert "name it with --dataset" in eval_error(write_jsonl(preds, strangers)).splitlines()[-1]
+    assert "--dataset" not in eval_error(write_jsonl(preds, [*strangers, *answered(ROWS[:1])]))
+
+
+def test_the_folder_above_a_dataset_points_to_it(preds, dataset):
+    assert f"did you mean {dataset}?" in eval_error(preds, "--dataset", dataset.parent)
+    assert "did you mean" not in eval_error(preds, "--dataset", preds.parent)
