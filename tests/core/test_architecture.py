@@ -54,12 +54,11 @@ def test_a_missing_extra_is_one_line_with_the_install_command(tmp_path):
     assert 'pip install ".[build]"' in result.stderr
 
 
-def test_stats_needs_no_extra():
+def test_stats_runs_as_a_module_and_needs_no_extra():
     program = """
-import sys
+import runpy, sys
 sys.modules.update(dict.fromkeys(["cv2", "joblib", "scipy", "shapely", "simplejpeg"]))
-from tbbench.cli import main
-main()
+runpy.run_module("tbbench", run_name="__main__")
 """
     result = run_python(program, "stats", CHECKOUT / "tbbench")
     assert result.returncode == 0, result.stderr
