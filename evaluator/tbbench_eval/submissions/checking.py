@@ -24,11 +24,17 @@ from tbbench_eval.submissions.truth import DatasetError, Truth
 _UNREAD_SHARE = 0.2
 
 
+class _Progress(tqdm):  # type: ignore[type-arg]
+    # Beside the thread that tqdm would start, a large entry could not be read on several cores.
+    monitor_interval = 0
+
+
 def check_entries(
     submitted: Sequence[Submitted], truth: Truth, against: Iterable[Submitted] = ()
 ) -> list[Entry]:
     """Check and score each entry. Copies are looked for among them and the entries `against`."""
-    entries = [_check(each, truth) for each in tqdm(submitted, unit="entry", disable=None, delay=1)]
+    progress = _Progress(submitted, unit="entry", disable=None, delay=1)
+    entries = [_check(each, truth) for each in progress]
     digests = {entry.rows.digest for entry in entries if entry.rows}
     own_paths = {each.path.resolve() for each in submitted if each.path}
     others = [
