@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 
 from tbbench.tasks import CLIP_SECONDS, ENTITY_COLORS, kind_of, spoken
@@ -19,6 +20,7 @@ def option_template(task: str, question: str, choices: Sequence[str] | None) -> 
     return "Options:\n" + ",\n".join(f"{letter}. {spoken(label)}" for letter, label in options)
 
 
+@lru_cache(maxsize=1 << 12)
 def picture_legend(question: str, frames: int) -> str:
     """What the pictures are, and which colour marks which entity."""
     sentences = []

@@ -24,8 +24,9 @@ class ExportFolder:
         stem = hashlib.sha256(content).hexdigest()[:32]
         suffix = "png" if content.startswith(_PNG_SIGNATURE) else "jpg"
         name = f"images/{stem[:2]}/{stem}.{suffix}"
-        path = self.staging / name
-        if not path.exists():
+        # Most pictures recur, and making a `Path` takes longer than looking for the file.
+        if not os.path.exists(f"{self.staging}/{name}"):  # noqa: PTH110
+            path = self.staging / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         return name

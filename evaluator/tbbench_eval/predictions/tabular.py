@@ -46,7 +46,7 @@ def _csv_rows(lines: Iterable[str], delimiter: str) -> Records:
 
 def _table(rows: Records, columns: Columns) -> Records:
     """Rows under their header, which may stand below a title."""
-    rows = (row for row in rows if any(str(cell).strip() for cell in row[1]))
+    rows = (row for row in rows if _has_text(row[1]))
     top = list(islice(rows, _HEADER_SEARCH_ROWS))
     start = next((at for at, (_, cells) in enumerate(top) if columns.is_header(cells)), None)
     if start is None:
@@ -60,10 +60,14 @@ def _table(rows: Records, columns: Columns) -> Records:
     for number, cells in chain(top[start + 1 :], rows):
         if isinstance(cells, Broken):
             yield number, cells
-        elif any(str(cell).strip() for cell in cells[len(header) :]):
+        elif len(cells) > len(header) and _has_text(cells[len(header) :]):
             yield number, Broken(f"{len(cells)} cells under {len(header)} column names")
         elif cells != top[start][1]:
             yield number, dict(zip(header, chain(cells, repeat("")), strict=False))
+
+
+def _has_text(cells: Iterable[Any]) -> bool:
+    return any(map(str.strip, map(str, cells)))
 
 
 def workbook_records(content: bytes, name: str, columns: Columns, max_bytes: int) -> Records:
