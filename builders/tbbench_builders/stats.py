@@ -68,16 +68,14 @@ class _KindTally:
 
 def measure(tables: Iterable[pa.Table], details: Mapping[str, Any]) -> Stats:
     """From rows with `COLUMNS`, and the `details` that their config has in the card."""
-    kinds: dict[tuple[str, str], QuestionKind] = {}
     tallies: dict[QuestionKind, _KindTally] = defaultdict(_KindTally)
     tally_of: dict[tuple[str, str], _KindTally] = {}
     for table in tables:
         for row_id, task, question, choices, answer in zip(
             *(table[name].to_pylist() for name in COLUMNS), strict=True
         ):
-            if (task, question) not in kinds:
-                kinds[task, question] = kind_of(task, question, choices)
-                tally_of[task, question] = tallies[kinds[task, question]]
+            if (task, question) not in tally_of:
+                tally_of[task, question] = tallies[kind_of(task, question, choices)]
             tally, half = tally_of[task, question], zlib.crc32(row_id.encode()) % 2
             tally.by_question[half, question][answer] += 1
             if answer in choices:

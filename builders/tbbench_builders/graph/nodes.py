@@ -1,6 +1,7 @@
 """Nodes: the ego and every road user, in every frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,13 @@ class Nodes:
     @property
     def is_vehicle(self) -> Bools:
         return np.isin(self.category, VEHICLES)
+
+    @cached_property
+    def at(self) -> Ints:
+        """The node of each entity in each frame, as `at[frame, entity]`; -1 where it is absent."""
+        table = np.full((self.frame.max(initial=-1) + 1, len(self.entity_ids)), -1)
+        table[self.frame, self.entity] = np.arange(len(self.frame))
+        return table
 
 
 def make_nodes(scene: Scene) -> Nodes:

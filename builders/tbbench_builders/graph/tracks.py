@@ -50,12 +50,10 @@ class Tracks:
 def make_tracks(scene: Scene, nodes: Nodes, in_view: Bools) -> Tracks:
     path = np.empty((0, CLIP_STEPS + 1), int)
     if scene.tracked and scene.world_from_ego is not None:
-        node_at = np.full((len(scene.frames), len(nodes.entity_ids)), -1)
-        node_at[nodes.frame, nodes.entity] = np.arange(len(nodes.frame))
         last = np.flatnonzero(in_view & (nodes.frame >= CLIP_STEPS))
         frames = nodes.frame[last, None] + np.arange(-CLIP_STEPS, 1)
         span = scene.seconds[frames[:, -1]] - scene.seconds[frames[:, 0]]
-        path = node_at[frames, nodes.entity[last, None]]
+        path = nodes.at[frames, nodes.entity[last, None]]
         path = path[(path >= 0).all(axis=1) & (abs(span - CLIP_SECONDS) < _SPAN_TOLERANCE_SECONDS)]
     position, heading = nodes.world_position[path], nodes.world_heading[path]
     move = position[:, -1] - position[:, 0]

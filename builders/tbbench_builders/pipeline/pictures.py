@@ -26,8 +26,6 @@ def plan_pictures(nodes: Nodes, candidates: Candidates) -> tuple[Ints, Ints]:
 
     An ego node stands for no wireframe.
     """
-    node_at = np.zeros((nodes.frame.max() + 1, len(nodes.entity_ids)), int)
-    node_at[nodes.frame, nodes.entity] = np.arange(len(nodes.frame))
     entities = nodes.entity[np.column_stack([candidates["target"], candidates["reference"]])]
     swapped = target_is_second(candidates, nodes)
     entities[swapped] = entities[swapped, ::-1]
@@ -36,7 +34,7 @@ def plan_pictures(nodes: Nodes, candidates: Candidates) -> tuple[Ints, Ints]:
     shown[:, -1] = True
     shown[candidates["clip"]] = True
     counts, frame = shown.sum(axis=1), clip_frames[shown]
-    marked = node_at[frame[:, None], entities.repeat(counts, axis=0)]
+    marked = nodes.at[frame[:, None], entities.repeat(counts, axis=0)]
     return np.column_stack([frame, marked]), counts
 
 

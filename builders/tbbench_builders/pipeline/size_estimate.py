@@ -25,7 +25,7 @@ def describe_size(
     """From each chosen scene's number of pictures, and a few trial pictures of each source."""
     counts: Counter[str] = Counter()
     for files, count in pictures:
-        counts[files.format] += count if image_size else 0
+        counts[files.format] += count
     trials = _trial_bytes([files for files, _ in pictures], image_size) if image_size else {}
     jpegs = sum(count * trials.get(source, 0) for source, count in counts.items())
     stored, cached = jpegs + rows * _ROW_BYTES_STORED, jpegs + rows * _ROW_BYTES_CACHED

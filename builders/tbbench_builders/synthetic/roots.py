@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tbbench.errors import InputError
-
-MARKER = "SYNTHETIC"
+from tbbench_builders.folders import SYNTHETIC_MARKER
 
 
 def claim(root: Path, scene_names: Iterable[object], replacing: Iterable[Path]) -> None:
@@ -17,9 +16,13 @@ def claim(root: Path, scene_names: Iterable[object], replacing: Iterable[Path]) 
     names = list(scene_names)
     if len(set(names)) < len(names):
         raise InputError("two drives have the same name; write them into different folders")
-    if root.exists() and not (root / MARKER).exists() and (root.is_file() or any(root.iterdir())):
+    if (
+        root.exists()
+        and not (root / SYNTHETIC_MARKER).exists()
+        and (root.is_file() or any(root.iterdir()))
+    ):
         raise InputError(f"{root} holds other files; synthetic drives need a folder of their own")
-    put(root / MARKER, "")
+    put(root / SYNTHETIC_MARKER, "")
     for folder in filter(Path.exists, replacing):
         shutil.rmtree(folder)
 
